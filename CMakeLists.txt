@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 4.0)
+project(skiff VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SKIFF_TESTS "Build the C++ tests" OFF)
+set(SKIFF_SANITIZERS "" CACHE STRING "The value of -fsanitize=, or empty for the optimized build")
+
+include(cmake/flags.cmake)
+include(cmake/folder.cmake)
+include(cmake/protos.cmake)
+
+# The folders of src/, in order: each may include only those above it. HOT folders touch every row.
+# LINKS names the libraries that a folder is the first to use.
+skiff_folder(errors)
+skiff_folder(memory HOT)
+skiff_folder(types HOT LINKS icui18n icuuc simdjson xxhash crypto z)
+skiff_folder(vector HOT LINKS arrow hwy)
+skiff_folder(scheduler)
+skiff_folder(casts HOT)
+skiff_folder(codecs HOT)
+skiff_folder(functions HOT LINKS pcre2-8)
+skiff_folder(plan)
+skiff_folder(sql)
+skiff_folder(eval HOT)
+skiff_folder(storage)
+skiff_folder(formats HOT LINKS parquet snappy zstd)
+skiff_folder(sources)
+skiff_folder(catalog)
+skiff_folder(analyzer)
+skiff_folder(optimizer)
+skiff_folder(exec HOT)
+skiff_folder(session)
+skiff_folder(connect LINKS skiff_protos gRPC::grpc++)
+skiff_folder(cli)
