@@ -1,0 +1,11 @@
+#pragma once
+#include "plan/node.h"
+#include "types/sql_settings.h"
+
+namespace skiff {
+class Catalog;
+
+/// Resolves a query: names, types and coercions, with Spark's column names, nullability and analysis errors.
+/// The result holds only the nodes of plan/plans.h and plan/expressions.h. Runs on a driver thread.
+PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings);
+}  // namespace skiff

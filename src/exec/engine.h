@@ -1,0 +1,57 @@
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "plan/node.h"
+#include "vector/vector.h"
+
+namespace skiff {
+class MemoryManager;
+class Scheduler;
+class Writer;
+class QueryContext;
+
+/// What all queries of a process share: the worker threads and the memory limit.
+class Engine {
+ public:
+  Engine(int threads, int64_t memory_limit_bytes, std::string spill_folder);
+  /// Requires: no query is running.
+  ~Engine();
+
+  Scheduler& scheduler() { return *scheduler_; }
+  MemoryManager& memory() { return *memory_; }
+
+ private:
+  std::unique_ptr<MemoryManager> memory_;
+  std::unique_ptr<Scheduler> scheduler_;
+};
+
+struct ExecutionOptions {
+  RowIndex batch_rows = 4096;
+  bool force_spill = false;  ///< Every spillable block goes to disk as soon as it is unpinned.
+};
+
+/// One run of an optimized plan. `run` and `write` block the calling thread, the query's driver, which needs
+/// a large stack. They throw SparkError, and leave no task running when they return or throw.
+class Query {
+ public:
+  Query(Engine& engine, PlanPtr plan, ExecutionOptions options);
+  ~Query();
+
+  /// Hands the result to `consume` on this thread, in order, in batches that are not empty and may have any
+  /// encoding. While `consume` blocks, the workers go on only as far as a bounded queue lets them.
+  void run(const std::function<void(Batch)>& consume);
+  /// Encodes the result in parallel and commits it.
+  void write(Writer& writer);
+  /// From any thread, at any time. The run then throws OPERATION_CANCELED.
+  void cancel();
+  /// The plan with each operator's rows, time, memory and spill, after a run.
+  std::string profile() const;
+
+ private:
+  PlanPtr plan_;
+  std::unique_ptr<QueryContext> context_;
+};
+}  // namespace skiff

@@ -1,0 +1,16 @@
+#pragma once
+#include "plan/node.h"
+#include "types/sql_settings.h"
+
+namespace skiff {
+struct OptimizerOptions {
+  /// If false, only does what the engine needs: subqueries become joins.
+  bool enabled = true;
+  /// The consumer sees logical partitions, as a write does.
+  bool partitions_observed = false;
+};
+
+/// A resolved plan as one that the engine can run, with the same columns by position. Names and nullability
+/// may differ, so the schema that users see is the analyzed plan's. May sample tables, and so may wait.
+PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const OptimizerOptions& options);
+}  // namespace skiff

@@ -1,0 +1,21 @@
+#pragma once
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "types/type.h"
+
+namespace skiff {
+/// The session settings that decide what a query means, fixed when it is planned.
+struct SqlSettings {
+  bool ansi = true;
+  bool case_sensitive = false;
+  TypeId timestamp_type = TypeId::kTimestamp;
+  std::string time_zone = "UTC";
+  int64_t now_micros = 0;  ///< The query's clock.
+  int32_t shuffle_partitions = 200;
+  int32_t default_parallelism = 1;
+  /// Every setting that the user has set, by Spark's key, for the rarer ones.
+  std::map<std::string, std::string, std::less<>> overrides;
+};
+}  // namespace skiff
