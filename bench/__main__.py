@@ -1,0 +1,82 @@
+"""Makes TPC-H data, checks answers against DuckDB, and times Skiff beside its peers."""
+
+import argparse
+import json
+import math
+import os
+import sys
+from pathlib import Path
+
+from bench import report, workload
+from bench.engines import ENGINES, SERVER_ENGINES
+from bench.startup import measure_startup
+from bench.tpch import Tpch
+
+_PARTS = ("sql", "dataframe", "scaling", "startup")
+
+
+def _parse_arguments() -> argparse.Namespace:
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "skiff" / "bench"
+    texts = workload.SPARK_TEXTS if workload.SPARK_TEXTS.is_dir() else None
+    parser = argparse.ArgumentParser(
+        "python -m bench", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    add = parser.add_argument
+    add("--scale", type=float, default=1, help="TPC-H scale factor")
+    add("--engines", nargs="+", choices=ENGINES, default=ENGINES[:4], help="ratios are to the first")
+    add("--parts", nargs="+", choices=_PARTS, default=_PARTS, help="what to measure")
+    add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="only these queries")
+    add("--repeats", type=int, default=3, help="runs of each query, of which the best counts")
+    add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="cores for every engine")
+    add("--data", type=Path, default=cache, help="where the tpch-sfN folders are kept")
+    add("--texts", type=Path, default=texts, help="a folder of q1.sql to q22.sql, in place of tpch.sql")
+    add("--output", type=Path, default=Path("build/bench"), help="where the chart and the figures go")
+    return parser.parse_args()
+
+
+def _confine_to_cores(count: int) -> None:
+    """Every engine sizes its pools by the cores that it inherits."""
+    cores = sorted(os.sched_getaffinity(0))[:count]
+    for thread in Path("/proc/self/task").iterdir():
+        os.sched_setaffinity(int(thread.name), cores)
+
+
+def main() -> int:
+    """Returns 1 if Skiff failed a query or answered one wrongly."""
+    options = _parse_arguments()
+    threads, name = options.threads, f"tpch-sf{options.scale:g}"
+    servers = [engine for engine in options.engines if engine in SERVER_ENGINES]
+    _confine_to_cores(threads)
+    options.output.mkdir(parents=True, exist_ok=True)
+    results: dict[str, report.Figures] = {}
+
+    def publish(title: str, figures: report.Figures) -> None:
+        results[title] = figures
+        print(f"\n{report.table(title, figures)}\n", flush=True)
+        (options.output / f"{name}.json").write_text(json.dumps(results, indent=2))
+
+    if set(options.parts) != {"startup"}:
+        texts = workload.query_texts(options.texts)
+        chosen = {query: texts[query] for query in options.queries or texts}
+        tpch = Tpch(workload.make_tables(options.data, options.scale), chosen, options.repeats, threads)
+    if "sql" in options.parts:
+        seconds = {engine: tpch.time_sql(engine, threads) for engine in options.engines}
+        publish("SQL, s", report.with_totals(seconds))
+        title = f"TPC-H SF{options.scale:g} from Parquet on {threads} cores"
+        report.draw_chart(title, seconds, options.output / f"{name}.svg")
+    if "dataframe" in options.parts and servers:
+        seconds = {engine: tpch.time_dataframes(engine, threads) for engine in servers}
+        if all(seconds.values()):
+            publish("DataFrames, s", report.with_totals(seconds))
+    if "scaling" in options.parts and "skiff" in servers and threads > 1:
+        seconds = {f"skiff on {count}": tpch.time_sql("skiff", count) for count in (threads, 1)}
+        publish("threads, s", report.with_totals(seconds))
+    if "startup" in options.parts and servers:
+        publish("start-up", {engine: measure_startup(engine, threads) for engine in servers})
+
+    columns = [column for part in results.values() for key, column in part.items() if key.startswith("skiff")]
+    return int(any(math.isnan(figure) for column in columns for figure in column.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,55 @@
+"""Times TPC-H queries and checks every answer."""
+
+import math
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow as pa
+
+from bench.answers import difference
+from bench.dataframe_queries import DATAFRAME_QUERIES
+from bench.engines import open_session, open_sql
+
+
+class Tpch:
+    """Some of the queries on one set of tables. Times are in seconds, and NaN for a failure."""
+
+    def __init__(self, tables: dict[str, Path], texts: dict[int, str], repeats: int, threads: int) -> None:
+        self._tables = tables
+        self._texts = texts
+        self._repeats = repeats
+        with open_sql("duckdb", tables, threads) as run:
+            self._answers = {query: run(text) for query, text in texts.items()}
+
+    def time_sql(self, engine: str, threads: int) -> dict[str, float]:
+        """The best time of each query's text."""
+        with open_sql(engine, self._tables, threads) as run:
+            return self._time_each(engine, list(self._texts), lambda query: run(self._texts[query]))
+
+    def time_dataframes(self, engine: str, threads: int) -> dict[str, float]:
+        """The best time of each query that has a DataFrame form, building it included."""
+        queries = [query for query in self._texts if query in DATAFRAME_QUERIES]
+        with open_session(engine, self._tables, threads) as spark:
+            return self._time_each(engine, queries, lambda query: DATAFRAME_QUERIES[query](spark).toArrow())
+
+    def _time_each(self, engine: str, queries: list[int], run: Callable[[int], pa.Table]) -> dict[str, float]:
+        seconds = {}
+        for query in queries:
+            try:
+                best = min(self._time_once(engine, query, run) for _ in range(self._repeats))
+                print(f"{engine} q{query}: {best:.3f} s", file=sys.stderr)
+            except Exception as error:  # One engine's failure must not cost the others their figures.
+                best = math.nan
+                print(f"{engine} q{query} FAILED: {error}", file=sys.stderr)
+            seconds[f"q{query}"] = best
+        return seconds
+
+    def _time_once(self, engine: str, query: int, run: Callable[[int], pa.Table]) -> float:
+        started = time.perf_counter()
+        answer = run(query)
+        seconds = time.perf_counter() - started
+        if problem := difference(engine, query, answer, self._answers[query]):
+            raise ValueError(f"wrong answer: {problem}")
+        return seconds
