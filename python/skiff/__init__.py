@@ -1,0 +1,1 @@
+"""Skiff's Python side: runs unchanged PySpark programs against the native server."""

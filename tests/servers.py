@@ -1,0 +1,39 @@
+"""Starts the executable under test."""
+
+import contextlib
+import os
+import subprocess
+from pathlib import Path
+
+from pyspark.sql.connect.session import SparkSession
+
+ROOT = Path(__file__).resolve().parent.parent
+EXECUTABLE = Path(os.environ.get("SKIFF_EXECUTABLE", ROOT / "build/dev/bin/skiff")).resolve()
+
+
+class Server:
+    def __init__(self, *options, environment=None):
+        self.process = subprocess.Popen(
+            [EXECUTABLE, "serve", "--port", "0", *options],
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | (environment or {}),
+        )
+        self.url = self.process.stdout.readline().split()[-1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.communicate(timeout=30)
+
+    @contextlib.contextmanager
+    def session(self):
+        spark = SparkSession(self.url)
+        # By default the client would wait ten minutes for a server that has crashed.
+        spark.client.set_retry_policies([])
+        try:
+            yield spark
+        finally:
+            spark.stop()
