@@ -97,6 +97,7 @@ struct Join {
   /// true if this is true for one, else null if it is null for one. kAnti keeps rows whose mark is false.
   ExprPtr membership{};
   Side build = Side::kRight;  ///< The side that is held in memory.
+  double probe_rows = -1;     ///< The optimizer's estimate for the other side, if it made one.
   SKIFF_FIELDS(left, right, kind, condition, lateral, marks, membership, build)
   Attributes output() const;
 };

@@ -48,7 +48,7 @@ PlanPtr substitute(const PlanPtr& plan, const Substitutions& replacements);
 using ColumnMap = std::unordered_map<ColumnId, ColumnId>;
 /// A copy in which every column that the plan defines has a new id. Fills `renamed`, from old to new.
 PlanPtr renumber(const PlanPtr& plan, ColumnMap& renamed);
-/// The plan with ids counted from 0 and no column names: plans that compute the same are then `equal`.
+/// The plan with ids counted down from -1 and no column names: plans that compute the same are then `equal`.
 PlanPtr canonical(const PlanPtr& plan);
 
 /// No function in it depends on a row's place.

@@ -23,6 +23,11 @@ class VectorBuilder {
   void append(const Value& value);
   /// A row of any vector of this shape.
   void append(const Vector& source, RowIndex row);
+  void append_rows(const Vector& source, std::span<const RowIndex> rows);
+  /// The rows so far, valid until the next change.
+  const Vector& current();
+  /// About the memory held.
+  size_t bytes() const;
   /// A list's elements, or a struct's field. Append to these first, then call `close_row`.
   VectorBuilder& child(size_t index = 0) { return children_[index]; }
   /// Adds a list of the elements appended since the last row, or a struct of each field's newest row.

@@ -26,7 +26,7 @@ MutableVectorPtr take_or_null(const Vector& vector, std::span<const RowIndex> ro
 /// One flat vector of `type` from vectors of its shape. It is narrow if all parts are.
 VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts);
 /// The same values, holding no string bytes or list elements beyond their own: for keeping past the batch.
-/// A dictionary over a `reused` base stays one; all else becomes flat.
+/// A dictionary over a small `reused` base stays one; all else becomes flat.
 VectorPtr compact(const VectorPtr& vector);
 /// About the bytes that the rows take once compacted.
 size_t byte_size(const Vector& vector);

@@ -1,0 +1,121 @@
+#include "vector/compare.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "types/value.h"
+#include "vector/dispatch.h"
+
+namespace skiff {
+namespace {
+constexpr uint64_t kNullHash = 0x6a09e667f3bcc909ULL;
+
+uint64_t fold_hash(uint64_t earlier, uint64_t next) { return (earlier * 0xff51afd7ed558ccdULL) + next; }
+
+template <class T>
+uint64_t hash_slot(const T& slot) {
+  if constexpr (std::is_same_v<T, StringView>) {
+    if (slot.is_inline()) return hash_integer(slot.word(0) ^ hash_integer(slot.word(1)));
+    return XXH3_64bits(slot.data(), slot.size());
+  } else if constexpr (std::is_floating_point_v<T>) {
+    // Adding zero turns -0.0 into 0.0.
+    return hash_integer(slot != slot ? 1 : std::bit_cast<uint64_t>(static_cast<double>(slot) + 0.0));
+  } else if constexpr (std::is_same_v<T, Int128>) {
+    const auto low = static_cast<int64_t>(slot);
+    const uint64_t hash = hash_integer(static_cast<uint64_t>(low));
+    return slot == low ? hash : hash_integer(hash ^ static_cast<uint64_t>(slot >> 64));
+  } else {
+    return hash_integer(static_cast<uint64_t>(static_cast<int64_t>(slot)));
+  }
+}
+
+Int128 decimal_at(const Vector& flat, RowIndex row) {
+  return flat.physical == Physical::kInt64 ? flat.data<int64_t>()[row] : flat.data<Int128>()[row];
+}
+
+template <class T>
+int sign_of_order(const T& left, const T& right) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return compare_reals(left, right);
+  } else {
+    const auto order = left <=> right;
+    return static_cast<int>(order > 0) - static_cast<int>(order < 0);
+  }
+}
+}  // namespace
+
+int compare_rows(const Vector& left, RowIndex left_row, const Vector& right, RowIndex right_row) {
+  const Vector& first = left.flat();
+  const Vector& second = right.flat();
+  left_row = left.flat_row(left_row);
+  right_row = right.flat_row(right_row);
+  const bool left_null = first.is_null(left_row);
+  const bool right_null = second.is_null(right_row);
+  if (left_null || right_null) return static_cast<int>(right_null) - static_cast<int>(left_null);
+  if (first.physical != second.physical)
+    return sign_of_order(decimal_at(first, left_row), decimal_at(second, right_row));
+  if (is_scalar(first.physical)) {
+    return dispatch_scalar(first.physical, [&]<class T>() {
+      return sign_of_order(first.data<T>()[left_row], second.data<T>()[right_row]);
+    });
+  }
+  if (first.physical == Physical::kStruct) {
+    for (size_t i = 0; i < first.children.size(); ++i) {
+      if (const int order = compare_rows(*first.children[i], left_row, *second.children[i], right_row))
+        return order;
+    }
+    return 0;
+  }
+  const ListRange mine = first.data<ListRange>()[left_row];
+  const ListRange theirs = second.data<ListRange>()[right_row];
+  for (RowIndex i = 0; i < std::min(mine.size, theirs.size); ++i) {
+    if (const int order =
+            compare_rows(*first.children[0], mine.offset + i, *second.children[0], theirs.offset + i))
+      return order;
+  }
+  return sign_of_order(mine.size, theirs.size);
+}
+
+uint64_t hash_row(const Vector& vector, RowIndex row) {
+  const Vector& flat = vector.flat();
+  row = vector.flat_row(row);
+  if (flat.is_null(row)) return kNullHash;
+  if (is_scalar(flat.physical)) {
+    return dispatch_scalar(flat.physical, [&]<class T>() { return hash_slot(flat.data<T>()[row]); });
+  }
+  uint64_t hash = 1;
+  if (flat.physical == Physical::kStruct) {
+    for (const VectorPtr& field : flat.children) hash = fold_hash(hash, hash_row(*field, row));
+  } else {
+    const ListRange range = flat.data<ListRange>()[row];
+    for (RowIndex i = 0; i < range.size; ++i)
+      hash = fold_hash(hash, hash_row(*flat.children[0], range.offset + i));
+  }
+  return hash_integer(hash);
+}
+
+void hash_rows(const Vector& vector, uint64_t* hashes, bool first) {
+  const RowIndex rows = vector.size;
+  if (first) std::fill_n(hashes, rows, 0);
+  if (!is_scalar(vector.physical) || vector.is_constant()) {
+    for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], hash_row(vector, row));
+    return;
+  }
+  const Vector& flat = vector.flat();
+  const RowIndex* codes = vector.is_dictionary() ? vector.values.as<RowIndex>() : nullptr;
+  dispatch_scalar(flat.physical, [&]<class T>() {
+    const T* slots = flat.data<T>();
+    if (codes == nullptr && !flat.validity) {
+      for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], hash_slot(slots[row]));
+      return;
+    }
+    for (RowIndex row = 0; row < rows; ++row) {
+      const RowIndex slot = codes != nullptr ? codes[row] : row;
+      hashes[row] = fold_hash(hashes[row], flat.is_null(slot) ? kNullHash : hash_slot(slots[slot]));
+    }
+  });
+}
+}  // namespace skiff
