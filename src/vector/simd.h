@@ -13,7 +13,7 @@ void gather(const uint64_t* slots, const RowIndex* rows, size_t count, uint64_t*
 /// `flags` lies in a Buffer.
 void gather(const uint8_t* flags, const RowIndex* rows, size_t count, uint8_t* out);
 
-/// Writes each `i` whose `flags[i]` is not 0, and returns how many there are.
+/// Writes each `i` whose `flags[i]` is not 0, and returns how many there are. `out` has room for `count`.
 RowIndex select_flagged(const uint8_t* flags, RowIndex count, RowIndex* out);
 
 /// `flags[i] = low <= values[i] && values[i] <= high`. Requires: `low <= high`.

@@ -1,0 +1,218 @@
+#include "vector/key_table.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "vector/compare.h"
+#include "vector/dispatch.h"
+#include "vector/rearrange.h"
+#include "vector/simd.h"
+
+namespace skiff {
+namespace {
+constexpr uint64_t kTagMask = ~uint64_t{0} << 32;
+constexpr size_t kMaxCodeCombinations = size_t{1} << 14;
+constexpr RowIndex kPrefetchRows = 16;
+
+std::vector<VectorPtr> select_keys(std::span<const VectorPtr> keys, const Selection& rows) {
+  return select_rows(Batch{{keys.begin(), keys.end()}, keys[0]->size}, rows).columns;
+}
+}  // namespace
+
+void keep_equal_rows(const Vector& left, const RowIndex* left_rows, const Vector& right,
+                     const RowIndex* right_rows, size_t count, uint8_t* equal) {
+  const auto left_row = [&](size_t i) {
+    return left_rows != nullptr ? left_rows[i] : static_cast<RowIndex>(i);
+  };
+  const bool plain = is_integer(left.physical) || left.physical == Physical::kString;
+  if (!plain || left.physical != right.physical) {
+    for (size_t i = 0; i < count; ++i)
+      equal[i] &= static_cast<uint8_t>(compare_rows(left, left_row(i), right, right_rows[i]) == 0);
+    return;
+  }
+  dispatch_scalar(left.physical, [&]<class T>() {
+    const Vector& flat = left.flat();
+    const T* mine = flat.data<T>();
+    const T* theirs = right.data<T>();
+    uint8_t* __restrict out = equal;
+    if (flat.validity || right.validity) {
+      for (size_t i = 0; i < count; ++i) {
+        const RowIndex slot = left.flat_row(left_row(i));
+        const bool null = flat.is_null(slot);
+        out[i] &= static_cast<uint8_t>(null == right.is_null(right_rows[i]) &&
+                                       (null || mine[slot] == theirs[right_rows[i]]));
+      }
+    } else {
+      for (size_t i = 0; i < count; ++i)
+        out[i] &= static_cast<uint8_t>(mine[left.flat_row(left_row(i))] == theirs[right_rows[i]]);
+    }
+  });
+}
+
+KeyTable::KeyTable(const std::vector<Type>& types) : slots_(64) {
+  for (const Type& type : types) stored_.emplace_back(type);
+}
+
+size_t KeyTable::bytes() const {
+  size_t bytes = (slots_.size() + hashes_.capacity()) * sizeof(uint64_t);
+  for (const VectorBuilder& column : stored_) bytes += column.bytes();
+  return bytes;
+}
+
+void KeyTable::reserve(size_t keys) {
+  if (keys * 2 <= slots_.size()) return;
+  slots_.assign(std::bit_ceil(keys * 2), 0);
+  const size_t mask = slots_.size() - 1;
+  for (RowIndex id = 0; id < size_; ++id) {
+    size_t at = hashes_[id] & mask;
+    while (slots_[at] != 0) at = (at + 1) & mask;
+    slots_[at] = (hashes_[id] & kTagMask) | (id + 1);
+  }
+}
+
+std::vector<VectorPtr> KeyTable::take_keys() {
+  std::vector<VectorPtr> keys;
+  for (VectorBuilder& column : stored_) {
+    keys.push_back(column.finish());
+    column = VectorBuilder(keys.back()->type);
+  }
+  std::ranges::fill(slots_, 0);
+  hashes_.clear();
+  size_ = 0;
+  coded_bases_.clear();
+  return keys;
+}
+
+void KeyTable::insert(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+  if (!insert_by_codes(keys, rows, ids) && !insert_by_runs(keys, rows, ids)) insert_hashed(keys, rows, ids);
+}
+
+bool KeyTable::insert_by_codes(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+  size_t combinations = 1;
+  for (const VectorPtr& key : keys) {
+    if (!key->is_dictionary() || !key->base->reused) return false;
+    combinations *= key->base->size;
+    if (combinations > kMaxCodeCombinations) return false;
+  }
+  if (!std::ranges::equal(keys, coded_bases_, {}, [](const VectorPtr& key) { return key->base; })) {
+    coded_bases_.clear();
+    for (const VectorPtr& key : keys) coded_bases_.push_back(key->base);
+    ids_by_code_.assign(combinations, kNoRow);
+  }
+  Buffer combined = keys[0]->values;
+  for (const VectorPtr& key : keys.subspan(1)) {
+    Buffer wider = Buffer::of<RowIndex>(rows);
+    RowIndex* __restrict out = wider.as<RowIndex>();
+    const RowIndex entries = key->base->size;
+    for (RowIndex row = 0; row < rows; ++row)
+      out[row] = (combined.as<RowIndex>()[row] * entries) + key->values.as<RowIndex>()[row];
+    combined = std::move(wider);
+  }
+  const RowIndex* codes = combined.as<RowIndex>();
+  simd::gather(ids_by_code_.data(), codes, rows, ids);
+  RowIndex largest = 0;
+  for (RowIndex row = 0; row < rows; ++row) largest = std::max(largest, ids[row]);
+  if (largest != kNoRow) return true;
+
+  Selection unknown{0, Buffer::of<RowIndex>(rows)};
+  for (RowIndex row = 0; row < rows; ++row) {
+    if (ids_by_code_[codes[row]] != kNoRow) continue;
+    ids_by_code_[codes[row]] = 0;
+    unknown.rows.as<RowIndex>()[unknown.size++] = row;
+  }
+  insert_hashed(select_keys(keys, unknown), unknown.size, ids);
+  for (RowIndex i = 0; i < unknown.size; ++i) ids_by_code_[codes[unknown[i]]] = ids[i];
+  simd::gather(ids_by_code_.data(), codes, rows, ids);
+  return true;
+}
+
+bool KeyTable::insert_by_runs(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+  constexpr RowIndex kSampleRows = 32;
+  const Vector& key = *keys[0];
+  if (keys.size() > 1 || rows < kSampleRows || !is_integer(key.physical) || key.may_have_nulls())
+    return false;
+  return dispatch_integer(key.physical, [&]<class T>() {
+    const T* entries = key.flat().data<T>();
+    RowIndex repeats = 0;
+    for (RowIndex row = 1; row < kSampleRows; ++row)
+      repeats += static_cast<RowIndex>(entries[key.flat_row(row)] == entries[key.flat_row(row - 1)]);
+    if (repeats < kSampleRows / 3) return false;
+
+    const VectorPtr flat = flatten(keys[0]);
+    const T* values = flat->data<T>();
+    Selection heads{0, Buffer::of<RowIndex>(rows + 1)};
+    const Buffer runs = Buffer::of<RowIndex>(rows);
+    RowIndex* __restrict head_rows = heads.rows.as<RowIndex>();
+    RowIndex* __restrict run_of = runs.as<RowIndex>();
+    RowIndex run = 0;
+    head_rows[0] = run_of[0] = 0;
+    for (RowIndex row = 1; row < rows; ++row) {
+      head_rows[run + 1] = row;
+      run += static_cast<RowIndex>(values[row] != values[row - 1]);
+      run_of[row] = run;
+    }
+    heads.size = run + 1;
+    const VectorPtr distinct = take(*flat, {head_rows, heads.size});
+    insert_hashed({&distinct, 1}, heads.size, head_rows);
+    simd::gather(head_rows, run_of, rows, ids);
+    return true;
+  });
+}
+
+// Rows are first matched by hash alone, then checked a column at a time.
+void KeyTable::insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+  const Buffer row_hashes = Buffer::of<uint64_t>(rows + kPrefetchRows);
+  uint64_t* hashes = row_hashes.as<uint64_t>();
+  for (size_t i = 0; i < keys.size(); ++i) hash_rows(*keys[i], hashes, i == 0);
+  std::fill_n(hashes + rows, kPrefetchRows, 0);
+  reserve(size_t{size_} + rows);
+
+  const Buffer added_rows = Buffer::of<RowIndex>(rows);
+  RowIndex* __restrict added = added_rows.as<RowIndex>();
+  uint64_t* __restrict slots = slots_.data();
+  const size_t mask = slots_.size() - 1;
+  const RowIndex known = size_;
+  RowIndex next = known;
+  for (RowIndex row = 0; row < rows; ++row) {
+    __builtin_prefetch(slots + (hashes[row + kPrefetchRows] & mask));
+    const uint64_t tag = hashes[row] & kTagMask;
+    size_t at = hashes[row] & mask;
+    while (slots[at] != 0 && (slots[at] & kTagMask) != tag) at = (at + 1) & mask;
+    if (slots[at] == 0) {
+      added[next - known] = row;
+      slots[at] = tag | ++next;
+    }
+    ids[row] = static_cast<RowIndex>(slots[at]) - 1;
+  }
+  size_ = next;
+  const std::span<const RowIndex> fresh(added, next - known);
+  hashes_.resize(size_);
+  simd::gather(hashes, added, fresh.size(), hashes_.data() + known);
+  for (size_t i = 0; i < keys.size(); ++i) stored_[i].append_rows(*keys[i], fresh);
+  if (fresh.size() == rows) return;
+
+  const Buffer equal = Buffer::filled(rows, 1);
+  for (size_t i = 0; i < keys.size(); ++i)
+    keep_equal_rows(*keys[i], nullptr, stored_[i].current(), ids, rows, equal.as());
+  if (std::memchr(equal.as(), 0, rows) == nullptr) return;
+  for (RowIndex row = 0; row < rows; ++row) {
+    if (equal.as()[row] == 0) ids[row] = insert_after_collision(keys, row, hashes[row]);
+  }
+}
+
+RowIndex KeyTable::insert_after_collision(std::span<const VectorPtr> keys, RowIndex row, uint64_t hash) {
+  const size_t mask = slots_.size() - 1;
+  size_t at = hash & mask;
+  for (; slots_[at] != 0; at = (at + 1) & mask) {
+    const RowIndex id = static_cast<RowIndex>(slots_[at]) - 1;
+    bool same = hashes_[id] == hash;
+    for (size_t i = 0; same && i < keys.size(); ++i)
+      same = compare_rows(*keys[i], row, stored_[i].current(), id) == 0;
+    if (same) return id;
+  }
+  for (size_t i = 0; i < keys.size(); ++i) stored_[i].append(*keys[i], row);
+  hashes_.push_back(hash);
+  slots_[at] = (hash & kTagMask) | ++size_;
+  return size_ - 1;
+}
+}  // namespace skiff
