@@ -1,0 +1,13 @@
+#include "sql/commands.h"
+
+#include "plan/node_ops.h"
+
+namespace skiff {
+SKIFF_PLAN(CreateView);
+SKIFF_PLAN(DropView);
+SKIFF_PLAN(ShowViews);
+SKIFF_PLAN(SetSetting);
+SKIFF_PLAN(ResetSetting);
+SKIFF_PLAN(Explain);
+SKIFF_PLAN(Describe);
+}  // namespace skiff

@@ -1,0 +1,115 @@
+#include "sql/parser.h"
+
+#include <algorithm>
+
+#include "plan/rewrite.h"
+#include "sql/grammar.h"
+#include "sql/type_parser.h"
+
+namespace skiff {
+namespace {
+constexpr int kMaxHeight = 5000;
+}  // namespace
+
+Grammar::Grammar(std::string_view sql, const SqlSettings& settings, const SqlParameters& parameters)
+    : in_(sql, settings), parameters_(parameters) {
+  for (size_t token = 0; !in_.at(TokenKind::kEnd, token); ++token) {
+    if (in_.at("?", token)) parameter_of_token_.emplace(token, parameter_of_token_.size());
+  }
+}
+
+PlanPtr Grammar::whole_statement() {
+  if (in_.at(TokenKind::kEnd)) in_.fail(0, "PARSE_EMPTY_STATEMENT", "The statement is empty.");
+  PlanPtr parsed = statement();
+  in_.expect_end();
+  return parsed;
+}
+
+ExprPtr Grammar::whole_expression() {
+  ExprPtr parsed = named_expression();
+  in_.expect_end();
+  return parsed;
+}
+
+void Grammar::measure(const TreeNode& node) {
+  int height = 0;
+  const auto visit = [&](const auto& child) { height = std::max(height, heights_[child.get()] + 1); };
+  for_each_expr(node, visit);
+  for_each_plan(node, visit);
+  if (height > kMaxHeight) throw too_complex("operators that feed one another", kMaxHeight);
+  heights_[&node] = height;
+}
+
+ExprPtr Grammar::call(size_t first, std::string name, Exprs arguments) {
+  return expr(first, UnresolvedCall{std::move(name), std::move(arguments)});
+}
+
+ExprPtr Grammar::parameter() {
+  const size_t first = in_.position();
+  if (in_.next().text == "?") {
+    const size_t index = parameter_of_token_.at(first);
+    if (index < parameters_.positional.size()) return parameters_.positional[index];
+  } else if (const auto found = parameters_.named.find(in_.name()); found != parameters_.named.end()) {
+    return found->second;
+  }
+  throw SparkError(ErrorKind::kAnalysis, "UNBOUND_SQL_PARAMETER",
+                   str_cat("No value was given for the parameter ", in_.text_from(first), "."))
+      .at(in_.origin_from(first));
+}
+
+bool Grammar::at_identifier_clause() const { return in_.at("identifier") && in_.at("(", 1); }
+
+std::vector<std::string> Grammar::object_name() {
+  if (!at_identifier_clause()) return in_.multipart_name();
+  in_.accept_all({"identifier", "("});
+  std::string text;
+  do {
+    const ExprPtr part = primary();
+    const auto* literal = part->as<Literal>();
+    if (!literal || !literal->value.type().is(TypeId::kString) || literal->value.is_null()) {
+      throw unsupported("IDENTIFIER of anything but strings and parameters");
+    }
+    text += literal->value.bytes();
+  } while (in_.accept("||"));
+  in_.expect(")");
+  return parse_identifier(text);
+}
+
+bool Grammar::at_bare_alias() const {
+  if (!in_.at(TokenKind::kWord)) return in_.at_name();
+  if (in_.at_any({"group", "order", "sort", "cluster", "distribute"})) return !in_.at("by", 1);
+  if (in_.at_any(
+          {"where", "having", "qualify", "window", "limit", "offset", "pivot", "unpivot", "tablesample"})) {
+    return in_.at(TokenKind::kEnd, 1) || in_.at_any({",", ")", ";", "from"}, 1);
+  }
+  return !in_.at_any({"anti", "cross", "except", "from", "full", "inner", "intersect", "join", "lateral",
+                      "left", "minus", "natural", "on", "right", "select", "semi", "union", "using"});
+}
+
+PlanPtr parse_statement(std::string_view sql, const SqlSettings& settings, const SqlParameters& parameters) {
+  return Grammar(sql, settings, parameters).whole_statement();
+}
+
+ExprPtr parse_expression(std::string_view sql, const SqlSettings& settings) {
+  const SqlParameters none;
+  return Grammar(sql, settings, none).whole_expression();
+}
+
+Type parse_type(std::string_view sql, const SqlSettings& settings) {
+  TokenCursor in(sql, settings);
+  const bool qualified_type = (in.at("interval") && interval_field_named(in.peek(1).text)) ||
+                              in.at_any({"collate", "with", "without"}, 1);
+  const bool columns = (in.at_name(1) || in.at(":", 1)) && !qualified_type;
+  Type type = columns ? Type::structure(read_columns(in)) : read_type(in);
+  in.expect_end();
+  return type;
+}
+
+std::vector<std::string> parse_identifier(std::string_view sql) {
+  const SqlSettings settings;
+  TokenCursor in(sql, settings);
+  auto parts = in.multipart_name();
+  in.expect_end();
+  return parts;
+}
+}  // namespace skiff

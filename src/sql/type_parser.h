@@ -1,0 +1,15 @@
+#pragma once
+#include <optional>
+
+#include "sql/token_cursor.h"
+#include "types/type.h"
+
+namespace skiff {
+Type read_type(TokenCursor& in);
+/// `a INT NOT NULL, b STRING COMMENT 'text'`
+Schema read_columns(TokenCursor& in);
+/// The field that "day" or "days" names.
+std::optional<IntervalField> interval_field_named(std::string_view word);
+/// `DAY` or `DAY TO SECOND`, as an interval type.
+Type read_interval_fields(TokenCursor& in, std::string_view condition_if_reversed);
+}  // namespace skiff
