@@ -1,0 +1,190 @@
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "errors/spark_error.h"
+#include "functions/aggregate/families.h"
+#include "vector/rearrange.h"
+
+// Variance and its kin, by the one-pass updates of Welford and the pairwise merges of Chan and Pébay.
+namespace skiff {
+namespace {
+struct CentralMoments {
+  static constexpr size_t kArguments = 1;
+  double n = 0;
+  double mean = 0;
+  double m2 = 0;
+  double m3 = 0;
+  double m4 = 0;
+
+  void add(double x, double /*unused*/) {
+    n += 1;
+    const double delta = x - mean;
+    const double step = delta / n;
+    mean += step;
+    m2 += delta * (delta - step);
+    m3 = m3 - (3 * step * m2) + (delta * ((delta * delta) - (step * step)));
+    m4 = m4 - (4 * step * m3) - (6 * (step * step) * m2) +
+         (delta * ((delta * (delta * delta)) - (step * (step * step))));
+  }
+
+  void merge(const CentralMoments& other) {
+    const double n1 = n;
+    const double n2 = other.n;
+    const double delta = other.mean - mean;
+    n += n2;
+    const double step = n == 0 ? 0 : delta / n;
+    m4 += other.m4 + (step * step * step * delta * n1 * n2 * ((n1 * n1) - (n1 * n2) + (n2 * n2))) +
+          (6 * step * step * ((n1 * n1 * other.m2) + (n2 * n2 * m2))) +
+          (4 * step * ((n1 * other.m3) - (n2 * m3)));
+    m3 += other.m3 + (step * step * delta * n1 * n2 * (n1 - n2)) + (3 * step * ((n1 * other.m2) - (n2 * m2)));
+    m2 = m2 + other.m2 + (delta * step * n1 * n2);
+    mean += step * n2;
+  }
+};
+
+struct Comoments {
+  static constexpr size_t kArguments = 2;
+  double n = 0;
+  double mean_x = 0;
+  double mean_y = 0;
+  double xy = 0;
+  double xx = 0;
+  double yy = 0;
+
+  void add(double x, double y) {
+    n += 1;
+    const double dx = x - mean_x;
+    const double dy = y - mean_y;
+    mean_x += dx / n;
+    mean_y += dy / n;
+    xy += dx * (y - mean_y);
+    xx += dx * (x - mean_x);
+    yy += dy * (y - mean_y);
+  }
+
+  void merge(const Comoments& other) {
+    const double n1 = n;
+    n += other.n;
+    const double dx = other.mean_x - mean_x;
+    const double dy = other.mean_y - mean_y;
+    const double step_x = n == 0 ? 0 : dx / n;
+    const double step_y = n == 0 ? 0 : dy / n;
+    mean_x += step_x * other.n;
+    mean_y += step_y * other.n;
+    xy = xy + other.xy + (dx * step_y * n1 * other.n);
+    xx = xx + other.xx + (dx * step_x * n1 * other.n);
+    yy = yy + other.yy + (dy * step_y * n1 * other.n);
+  }
+};
+
+using Statistic = std::optional<double>;
+
+template <class State>
+class MomentAccumulator final : public Accumulator {
+ public:
+  using Finish = std::function<Statistic(const State&)>;
+  explicit MomentAccumulator(Finish finish) : finish_(std::move(finish)) {}
+
+  void resize(RowIndex groups) override { states_.resize(groups); }
+  void add(const Vectors& arguments, const Groups& groups) override {
+    const VectorPtr x = flatten(arguments[0]);
+    const VectorPtr y = State::kArguments == 1 ? x : flatten(arguments[1]);
+    for_each_present(*with_nulls(x, y->validity), [&](RowIndex row) {
+      states_[groups.ids[row]].add(x->data<double>()[row], y->data<double>()[row]);
+    });
+  }
+  Vectors save() override {
+    Vectors columns;
+    for (size_t field = 0; field < std::tuple_size_v<Fields>; ++field) {
+      auto column = make_flat(TypeId::kDouble, static_cast<RowIndex>(states_.size()));
+      for (RowIndex group = 0; group < column->size; ++group)
+        column->template data<double>()[group] = std::bit_cast<Fields>(states_[group])[field];
+      columns.push_back(std::move(column));
+    }
+    return columns;
+  }
+  void merge(const Vectors& states, const Groups& groups) override {
+    for (RowIndex row = 0; row < groups.rows; ++row) {
+      Fields fields;
+      for (size_t i = 0; i < fields.size(); ++i)
+        fields[i] = states[i]->flat().data<double>()[states[i]->flat_row(row)];
+      states_[groups.ids[row]].merge(std::bit_cast<State>(fields));
+    }
+  }
+  VectorPtr finish(RowIndex count) override {
+    auto result = make_flat(TypeId::kDouble, count);
+    for (RowIndex group = 0; group < count; ++group) {
+      const Statistic value = states_[group].n == 0 ? std::nullopt : finish_(states_[group]);
+      result->template data<double>()[group] = value.value_or(0);
+      if (!value) result->set_null(group);
+    }
+    return result;
+  }
+  size_t bytes() const override { return states_.capacity() * sizeof(State); }
+
+ private:
+  using Fields = std::array<double, sizeof(State) / sizeof(double)>;
+  Finish finish_;
+  std::vector<State> states_;
+};
+
+template <class State>
+AggregateFunction statistic_function(const CallSite& call, std::string_view name,
+                                     std::function<Statistic(const State&)> finish) {
+  Signature signature{std::string(name), {}, TypeId::kDouble};
+  for (size_t i = 0; i < State::kArguments; ++i)
+    signature.argument_types.push_back(coerced_argument(call, i, TypeId::kDouble));
+  return aggregate_of<MomentAccumulator<State>>(std::move(signature), std::move(finish));
+}
+
+template <class State>
+void add_statistic(FunctionRegistry& registry, std::initializer_list<std::string_view> names,
+                   std::string_view description, Statistic (*finish)(const State&)) {
+  const AggregateBinder binder = [name = *names.begin(), finish](const CallSite& call) {
+    return statistic_function<State>(call, name, finish);
+  };
+  registry.add(names, {State::kArguments, State::kArguments, description, binder});
+}
+
+Statistic ratio(double dividend, double divisor) { return divisor == 0 ? Statistic() : dividend / divisor; }
+Statistic root(Statistic value) { return value ? std::sqrt(*value) : value; }
+
+AggregateFunction bind_correlation(const CallSite& call) {
+  return statistic_function<Comoments>(call, "corr", [ansi = call.settings.ansi](const Comoments& state) {
+    const Statistic value = ratio(state.xy, std::sqrt(state.xx * state.yy));
+    if (!value && state.n > 1 && ansi) {
+      throw SparkError(ErrorKind::kArithmetic, "DIVIDE_BY_ZERO",
+                       "`corr` divides by zero when one of its arguments never varies.");
+    }
+    return value;
+  });
+}
+}  // namespace
+
+void register_moments(FunctionRegistry& registry) {
+  using One = const CentralMoments&;
+  using Two = const Comoments&;
+  add_statistic(
+      registry, {"var_samp", "variance"}, "The sample variance.",
+      +[](One s) { return ratio(s.m2, s.n - 1); });
+  add_statistic(registry, {"var_pop"}, "The population variance.", +[](One s) { return ratio(s.m2, s.n); });
+  add_statistic(
+      registry, {"stddev_samp", "stddev", "std"}, "The sample standard deviation.",
+      +[](One s) { return root(ratio(s.m2, s.n - 1)); });
+  add_statistic(
+      registry, {"stddev_pop"}, "The population standard deviation.",
+      +[](One s) { return root(ratio(s.m2, s.n)); });
+  add_statistic(
+      registry, {"skewness"}, "The skewness.",
+      +[](One s) { return ratio(std::sqrt(s.n) * s.m3, std::sqrt(s.m2 * s.m2 * s.m2)); });
+  add_statistic(
+      registry, {"kurtosis"}, "The excess kurtosis.",
+      +[](One s) { return s.m2 == 0 ? Statistic() : (s.n * s.m4 / (s.m2 * s.m2)) - 3; });
+  add_statistic(
+      registry, {"covar_samp"}, "The sample covariance.", +[](Two s) { return ratio(s.xy, s.n - 1); });
+  add_statistic(
+      registry, {"covar_pop"}, "The population covariance.", +[](Two s) { return ratio(s.xy, s.n); });
+  registry.add({"corr"}, {2, 2, "Pearson's coefficient of correlation.", bind_correlation});
+}
+}  // namespace skiff

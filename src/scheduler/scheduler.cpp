@@ -1,0 +1,69 @@
+#include "scheduler/scheduler.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "errors/spark_error.h"
+
+namespace skiff {
+int64_t now_nanos() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+Scheduler::Scheduler(int threads) {
+  // Expressions are evaluated by recursion, and users build deep ones. Only touched pages cost memory.
+  constexpr size_t kStackBytes = size_t{256} << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  const auto start = [](void* self) -> void* {
+    static_cast<Scheduler*>(self)->work();
+    return nullptr;
+  };
+  for (pthread_t worker{};
+       std::ssize(workers_) < threads && pthread_create(&worker, &attributes, start, this) == 0;) {
+    workers_.push_back(worker);
+  }
+  pthread_attr_destroy(&attributes);
+  SKIFF_CHECK(!workers_.empty());
+}
+
+Scheduler::~Scheduler() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_all();
+  for (const pthread_t worker : workers_) pthread_join(worker, nullptr);
+}
+
+void Scheduler::post(const std::shared_ptr<Queue>& queue, Job job) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (queue->jobs.empty()) ready_.push_back(queue);
+    queue->jobs.push_back(std::move(job));
+  }
+  wake_.notify_one();
+}
+
+void Scheduler::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [&] { return stopping_ || !ready_.empty(); });
+    if (ready_.empty()) return;
+    const auto neediest =
+        std::ranges::min_element(ready_, {}, [](const auto& queue) { return queue->used_nanos; });
+    const std::shared_ptr<Queue> queue = *neediest;
+    Job job = std::move(queue->jobs.front());
+    queue->jobs.pop_front();
+    if (queue->jobs.empty()) ready_.erase(neediest);
+
+    lock.unlock();
+    const int64_t start = now_nanos();
+    job();
+    job = nullptr;
+    lock.lock();
+    queue->used_nanos += now_nanos() - start;
+  }
+}
+}  // namespace skiff
