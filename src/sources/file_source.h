@@ -1,13 +1,9 @@
 #pragma once
-#include <map>
-
+#include "formats/options.h"
 #include "plan/table.h"
 #include "types/sql_settings.h"
 
 namespace skiff {
-/// Keys are in lower case.
-using SourceOptions = std::map<std::string, std::string, std::less<>>;
-
 struct FileRead {
   std::string format;
   std::vector<std::string> paths;

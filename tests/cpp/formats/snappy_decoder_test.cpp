@@ -4,22 +4,17 @@
 #include <snappy.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "formats/fuzz_iterations.h"
+
 namespace skiff::parquet {
 namespace {
 using Bytes = std::vector<uint8_t>;
 using Random = std::mt19937_64;
-
-/// SKIFF_FUZZ_ITERATIONS raises the count for a long run.
-int snappy_fuzz_iterations() {
-  const char* count = std::getenv("SKIFF_FUZZ_ITERATIONS");  // NOLINT(concurrency-mt-unsafe)
-  return count != nullptr ? std::stoi(count) : 600;
-}
 
 void append_little_endian(Bytes& bytes, uint64_t value, int width) {
   for (int i = 0; i < width; ++i) bytes.push_back(static_cast<uint8_t>(value >> (8 * i)));
@@ -107,7 +102,7 @@ std::optional<Bytes> decompress_with_library(const Bytes& stream, size_t size) {
 }
 
 TEST(SnappyDecoder, AgreesWithTheLibraryOnValidAndDamagedStreams) {
-  const int iterations = snappy_fuzz_iterations();
+  const int iterations = fuzz_iterations(600);
   int refused = 0;
   for (int seed = 0; seed < iterations; ++seed) {
     Random random(seed);

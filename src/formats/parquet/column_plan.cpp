@@ -1,0 +1,74 @@
+#include "formats/parquet/column_plan.h"
+
+#include <algorithm>
+
+#include "errors/spark_error.h"
+#include "formats/file_format.h"
+
+namespace skiff::parquet {
+namespace {
+const SchemaNode* find_child(const SchemaNode& parent, const std::string& name,
+                             const ReadSettings& settings) {
+  const SchemaNode* found = nullptr;
+  for (const SchemaNode& child : parent.children) {
+    if (!same_name(child.name, name, settings.case_sensitive)) continue;
+    if (found != nullptr)
+      throw std::runtime_error(
+          str_cat("both `", found->name, "` and `", child.name, "` could be the column `", name, '`'));
+    found = &child;
+  }
+  return found;
+}
+
+const SchemaNode* first_leaf(const SchemaNode& node) {
+  if (node.kind == NodeKind::kLeaf) return &node;
+  for (const SchemaNode& child : node.children) {
+    if (const SchemaNode* leaf = first_leaf(child)) return leaf;
+  }
+  return nullptr;
+}
+
+ColumnPlan plan_levels_only(const SchemaNode& node) {
+  return {.type = TypeId::kNull, .node = first_leaf(node)};
+}
+
+ColumnPlan plan_node(const SchemaNode* node, const Type& type, const std::string& column,
+                     const ReadSettings& settings) {
+  if (node == nullptr || first_leaf(*node) == nullptr) return {.type = type};
+  if (type.is(TypeId::kNull)) return plan_levels_only(*node);
+  ColumnPlan plan{.type = type, .node = node};
+  if (node->kind == NodeKind::kLeaf) {
+    if (std::optional<Conversion> conversion = find_conversion(node->type, type, settings)) {
+      plan.conversion = std::move(*conversion);
+      return plan;
+    }
+  } else if (node->kind == NodeKind::kList && type.is(TypeId::kArray)) {
+    plan.children.push_back(plan_node(node->children.data(), type.element(), column, settings));
+    return plan;
+  } else if (node->kind == NodeKind::kMap && type.is(TypeId::kMap)) {
+    ColumnPlan& entry = plan.children.emplace_back(type.element(), node->children.data());
+    for (const size_t i : {0, 1}) {
+      entry.children.push_back(plan_node(&entry.node->children[i], type.fields()[i].type, column, settings));
+    }
+    return plan;
+  } else if (node->kind == NodeKind::kStruct && type.is(TypeId::kStruct)) {
+    for (const Field& field : type.fields()) {
+      plan.children.push_back(
+          plan_node(find_child(*node, field.name, settings), field.type, column, settings));
+    }
+    if (std::ranges::none_of(plan.children, [](const ColumnPlan& child) { return child.node != nullptr; })) {
+      plan.children.push_back(plan_levels_only(*node));
+    }
+    return plan;
+  }
+  throw SparkError(ErrorKind::kSpark, "FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH",
+                   str_cat("The column `", column, "` stores ",
+                           node->kind == NodeKind::kLeaf ? node->type.description : "a group",
+                           ", which cannot be read as ", type.name(), '.'));
+}
+}  // namespace
+
+ColumnPlan plan_column(const SchemaNode& root, const Field& field, const ReadSettings& settings) {
+  return plan_node(find_child(root, field.name, settings), field.type, field.name, settings);
+}
+}  // namespace skiff::parquet

@@ -1,0 +1,20 @@
+#pragma once
+#include "formats/parquet/conversion.h"
+
+namespace skiff::parquet {
+/// How one wanted column, or a part of one, is made from a file's leaves.
+struct ColumnPlan {
+  Type type;
+  const SchemaNode* node = nullptr;  ///< Null if the file lacks it: then every row is null.
+  Conversion conversion{};           ///< A leaf's.
+  /// One for each child vector. A struct none of whose fields the file has gets one more, which leads to
+  /// some leaf whose levels tell where the struct is null.
+  std::vector<ColumnPlan> children{};
+
+  /// Whether this is a leaf that is read for more than its levels.
+  bool has_values() const { return node != nullptr && children.empty() && !type.is(TypeId::kNull); }
+};
+
+/// Finds `field` among the file's columns. Throws SparkError if it cannot be read as its type.
+ColumnPlan plan_column(const SchemaNode& root, const Field& field, const ReadSettings& settings);
+}  // namespace skiff::parquet

@@ -1,0 +1,28 @@
+#pragma once
+#include "formats/parquet/footer.h"
+#include "types/type.h"
+
+namespace skiff::parquet {
+/// The footer's properties that Spark writes.
+constexpr std::string_view kSparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata";
+constexpr std::string_view kSparkVersionKey = "org.apache.spark.version";
+
+/// How to read days before 1582 and instants before 1900, which Spark 2 counted in another calendar.
+enum class Rebase : uint8_t { kCorrected, kLegacy, kException };
+
+struct ReadSettings {
+  bool case_sensitive = false;
+  bool binary_as_string = false;
+  bool infer_timestamp_ntz = true;
+  bool nanos_as_long = false;
+  Rebase datetime_rebase = Rebase::kCorrected;
+  Rebase int96_rebase = Rebase::kCorrected;
+  std::string legacy_time_zone;  ///< The zone that old instants were written in.
+};
+
+/// The columns as Spark infers them, all nullable. Throws SparkError for a type that Spark refuses.
+Schema infer_schema(const Footer& footer, const ReadSettings& settings);
+
+/// `settings`, overruled by what a file written by Spark says of its calendar.
+ReadSettings settings_for_file(const Footer& footer, ReadSettings settings);
+}  // namespace skiff::parquet

@@ -1,0 +1,121 @@
+#include "formats/parquet/written_schema.h"
+
+#include <parquet/schema.h>
+
+#include "errors/spark_error.h"
+#include "formats/parquet/shredder.h"
+#include "types/decimal.h"
+
+namespace skiff::parquet {
+namespace {
+using ::parquet::LogicalType;
+using ::parquet::Repetition;
+using ::parquet::schema::GroupNode;
+using ::parquet::schema::NodePtr;
+using Stored = ::parquet::Type;
+
+struct WrittenLeaf {
+  Stored::type stored;
+  std::shared_ptr<const LogicalType> logical = LogicalType::None();
+  int width = -1;
+};
+
+WrittenLeaf decimal_leaf(const Type& type) {
+  auto logical = LogicalType::Decimal(type.precision(), type.scale());
+  if (type.precision() <= Type::kMaxNarrowPrecision) {
+    return {.stored = type.precision() <= 9 ? Stored::INT32 : Stored::INT64, .logical = std::move(logical)};
+  }
+  int width = 1;
+  while (kPowersOfTen[type.precision()] >> ((8 * width) - 1) != 0) ++width;
+  return {.stored = Stored::FIXED_LEN_BYTE_ARRAY, .logical = std::move(logical), .width = width};
+}
+
+WrittenLeaf written_leaf(const Type& type, const Field& column, TimestampForm timestamps) {
+  using Unit = LogicalType::TimeUnit;
+  switch (type.id()) {
+    case TypeId::kNull:
+      return {.stored = Stored::BOOLEAN, .logical = LogicalType::Null()};
+    case TypeId::kBoolean:
+      return {.stored = Stored::BOOLEAN};
+    case TypeId::kByte:
+    case TypeId::kShort:
+      return {.stored = Stored::INT32, .logical = LogicalType::Int(type.is(TypeId::kByte) ? 8 : 16, true)};
+    case TypeId::kInt:
+    case TypeId::kYearMonthInterval:
+      return {.stored = Stored::INT32};
+    case TypeId::kLong:
+    case TypeId::kDayTimeInterval:
+      return {.stored = Stored::INT64};
+    case TypeId::kFloat:
+      return {.stored = Stored::FLOAT};
+    case TypeId::kDouble:
+      return {.stored = Stored::DOUBLE};
+    case TypeId::kDecimal:
+      return decimal_leaf(type);
+    case TypeId::kString:
+      return {.stored = Stored::BYTE_ARRAY, .logical = LogicalType::String()};
+    case TypeId::kBinary:
+      return {.stored = Stored::BYTE_ARRAY};
+    case TypeId::kDate:
+      return {.stored = Stored::INT32, .logical = LogicalType::Date()};
+    case TypeId::kTimestamp:
+      if (timestamps == TimestampForm::kInt96) return {.stored = Stored::INT96};
+      return {.stored = Stored::INT64,
+              .logical = LogicalType::Timestamp(
+                  true, timestamps == TimestampForm::kMillis ? Unit::MILLIS : Unit::MICROS)};
+    case TypeId::kTimestampNtz:
+      return {.stored = Stored::INT64, .logical = LogicalType::Timestamp(false, Unit::MICROS)};
+    case TypeId::kTime:
+      return {.stored = Stored::INT64, .logical = LogicalType::Time(false, Unit::MICROS)};
+    default:
+      throw SparkError(
+          ErrorKind::kAnalysis, "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+          str_cat("Parquet cannot hold the column `", column.name, "` of type ", column.type.sql(), '.'));
+  }
+}
+
+void check_has_fields(const std::vector<Field>& fields) {
+  if (!fields.empty()) return;
+  throw SparkError(ErrorKind::kAnalysis, "EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE",
+                   "Parquet cannot hold a table or a struct that has no columns.");
+}
+
+NodePtr written_node(const std::string& name, const Field& field, const Field& column,
+                     TimestampForm timestamps) {
+  const Type& type = field.type;
+  const Repetition::type repetition = is_optional(field) ? Repetition::OPTIONAL : Repetition::REQUIRED;
+  if (!type.is_nested()) {
+    const WrittenLeaf leaf = written_leaf(type, column, timestamps);
+    return ::parquet::schema::PrimitiveNode::Make(name, repetition, leaf.logical, leaf.stored, leaf.width);
+  }
+  const auto child = [&](const std::string& child_name, size_t i) {
+    return written_node(child_name, type.fields()[i], column, timestamps);
+  };
+  if (type.is(TypeId::kArray)) {
+    const NodePtr list = GroupNode::Make("list", Repetition::REPEATED, {child("element", 0)});
+    return GroupNode::Make(name, repetition, {list}, LogicalType::List());
+  }
+  if (type.is(TypeId::kMap)) {
+    const NodePtr entries =
+        GroupNode::Make("key_value", Repetition::REPEATED, {child("key", 0), child("value", 1)});
+    return GroupNode::Make(name, repetition, {entries}, LogicalType::Map());
+  }
+  check_has_fields(type.fields());
+  std::vector<NodePtr> fields;
+  fields.reserve(type.fields().size());
+  for (size_t i = 0; i < type.fields().size(); ++i) fields.push_back(child(type.fields()[i].name, i));
+  return GroupNode::Make(name, repetition, fields);
+}
+}  // namespace
+
+std::shared_ptr<const ::parquet::SchemaDescriptor> make_written_schema(const Schema& schema,
+                                                                       TimestampForm timestamps) {
+  check_has_fields(schema);
+  std::vector<NodePtr> columns;
+  columns.reserve(schema.size());
+  for (const Field& column : schema) columns.push_back(written_node(column.name, column, column, timestamps));
+  auto descriptor = std::make_shared<::parquet::SchemaDescriptor>();
+  descriptor->Init(GroupNode::Make("spark_schema", Repetition::REQUIRED, columns));
+  return descriptor;
+}
+}  // namespace skiff::parquet

@@ -1,0 +1,234 @@
+#include <algorithm>
+#include <mutex>
+
+#include "errors/spark_error.h"
+#include "formats/merged_statistics.h"
+#include "sources/file_source.h"
+#include "sources/files_scan.h"
+#include "sources/read_failure.h"
+#include "sources/schema_merge.h"
+
+namespace skiff {
+namespace {
+/// Estimates come from at most this many files, spread over the table.
+constexpr size_t kSampledFiles = 32;
+
+ColumnStatistics statistics_of_constant(const Value& value) {
+  return {.min = value, .max = value, .may_have_nulls = value.is_null(), .may_have_values = !value.is_null()};
+}
+
+FilePacking file_packing(const Options& options) {
+  const auto number = [&](std::string_view setting, int64_t otherwise, int64_t least) {
+    return std::clamp(options.number({.setting = setting}, otherwise), least, int64_t{1} << 40);
+  };
+  return {.max_partition_bytes = number("spark.sql.files.maxPartitionBytes", 128 << 20, 1),
+          .open_cost_bytes = number("spark.sql.files.openCostInBytes", 4 << 20, 0),
+          .least_partitions =
+              number("spark.sql.files.minPartitionNum", options.settings().default_parallelism, 1)};
+}
+
+/// The files that a listing found. As in Spark, later files are not seen; but a listed file that has been
+/// rewritten is read as it now is.
+class FileTable final : public Table {
+ public:
+  FileTable(const FileRead& read, const Options& options)
+      : format_(&file_format(read.format)),
+        paths_(read.paths),
+        settings_(options.settings().overrides),
+        options_(read.options),
+        opener_(format_->make_opener(options)),
+        packing_(file_packing(options)) {
+    const FileListing listing = list_files(read.paths, options);
+    const bool case_sensitive = options.settings().case_sensitive;
+    storage_ = listing.storage;
+    if (read.schema) schema_ = Type::structure(*read.schema).as_nullable().fields();
+    layout_ = discover_partitions(listing, schema_, options);
+    opened_.resize(layout_.files.size());
+    if (!read.schema) infer_schema(options);
+    check_unique_names(schema_, case_sensitive);
+    check_unique_names(layout_.columns, case_sensitive);
+    for (const Field& column : layout_.columns) {
+      auto place = std::ranges::find_if(
+          schema_, [&](const Field& field) { return same_name(field.name, column.name, case_sensitive); });
+      if (place != schema_.end() && !read.schema) {
+        *place = column;
+        continue;
+      }
+      if (place != schema_.end()) schema_.erase(place);
+      schema_.push_back(column);
+    }
+  }
+
+  const Schema& schema() const override { return schema_; }
+  std::string describe() const override {
+    return str_cat(format_->name, ' ', str_join(paths_, ", ", std::identity()));
+  }
+
+  std::vector<std::string> input_files() const override {
+    std::vector<std::string> uris;
+    uris.reserve(layout_.files.size());
+    for (size_t file = 0; file < layout_.files.size(); ++file) uris.push_back(uri_of(file));
+    return uris;
+  }
+
+  bool same_as(const Table& other) const override {
+    const auto* files = dynamic_cast<const FileTable*>(&other);
+    return files == this || (files != nullptr && files->format_ == format_ && files->layout_ == layout_ &&
+                             files->schema_ == schema_ && files->options_ == options_ &&
+                             files->settings_ == settings_ && files->packing_ == packing_);
+  }
+
+  double row_count() const override {
+    const std::scoped_lock lock(estimates_mutex_);
+    return sample().rows;
+  }
+
+  ColumnStatistics statistics(size_t ordinal) const override {
+    const std::scoped_lock lock(estimates_mutex_);
+    const auto [known, is_new] = statistics_.try_emplace(ordinal);
+    if (is_new) known->second = estimate_column(schema_[ordinal]);
+    return known->second;
+  }
+
+  std::unique_ptr<TableScan> scan(std::vector<ScanColumn> columns) const override {
+    std::vector<FileColumn> file_columns;
+    std::vector<ColumnOrigin> origins;
+    for (const ScanColumn& column : columns) {
+      const std::string& name = schema_[column.ordinal].name;
+      const std::optional<size_t> partition = partition_index(name);
+      origins.push_back(
+          {.is_partition = partition.has_value(), .index = partition.value_or(file_columns.size())});
+      if (!partition)
+        file_columns.push_back({.field = {.name = name, .type = column.type}, .may_match = column.may_match});
+    }
+    std::vector<ScannedFile> files;
+    for (size_t file = 0; file < layout_.files.size(); ++file) {
+      const std::vector<Value>& values = layout_.partitions[layout_.files[file].partition];
+      bool wanted = layout_.files[file].status.size > 0;
+      for (size_t i = 0; wanted && i < columns.size(); ++i) {
+        wanted = !origins[i].is_partition || !columns[i].may_match ||
+                 columns[i].may_match(statistics_of_constant(values[origins[i].index]));
+      }
+      if (wanted)
+        files.push_back({.file = open_current(file), .uri = uri_of(file), .partition_values = &values});
+    }
+    return scan_files(std::move(files), std::move(file_columns), std::move(origins), packing_);
+  }
+
+ private:
+  struct Sample {
+    std::vector<std::shared_ptr<const DataFile>> files;
+    double rows = 0;  ///< Of the whole table.
+  };
+
+  std::string uri_of(size_t file) const { return storage_->uri(layout_.files[file].status.path); }
+
+  std::optional<size_t> partition_index(const std::string& name) const {
+    const auto found = std::ranges::find(layout_.columns, name, &Field::name);
+    if (found == layout_.columns.end()) return std::nullopt;
+    return found - layout_.columns.begin();
+  }
+
+  /// The metadata of the file as it is now, parsed again only if its size or time has changed.
+  std::shared_ptr<const DataFile> open_current(size_t file) const try {
+    const std::string& path = layout_.files[file].status.path;
+    const std::scoped_lock lock(opened_mutex_);
+    if (!opened_[file] || storage_->status(path) != opened_[file]->status())
+      opened_[file] = opener_(*storage_, path);
+    return opened_[file];
+  } catch (...) {
+    rethrow_naming_file(uri_of(file), "CANNOT_READ_FILE_FOOTER");
+  }
+
+  void infer_schema(const Options& options) {
+    if (layout_.files.empty()) {
+      throw SparkError(
+          ErrorKind::kAnalysis, "UNABLE_TO_INFER_SCHEMA",
+          str_cat("There is no file to take a schema from in ", describe(), ". Give one with `schema`."));
+    }
+    const bool merge =
+        options.flag({.option = "mergeSchema", .setting = "spark.sql.parquet.mergeSchema"}, false);
+    for (size_t file = 0; file < (merge ? layout_.files.size() : 1); ++file) {
+      const std::shared_ptr<const DataFile> opened = open_current(file);
+      try {
+        schema_ = file == 0 ? opened->schema()
+                            : merge_schemas(schema_, opened->schema(), options.settings().case_sensitive);
+      } catch (...) {
+        rethrow_naming_file(uri_of(file), "CANNOT_READ_FILE_FOOTER");
+      }
+    }
+  }
+
+  const Sample& sample() const {
+    if (sample_) return *sample_;
+    Sample& sample = sample_.emplace();
+    const size_t stride = (layout_.files.size() / kSampledFiles) + 1;
+    double sampled_bytes = 0;
+    double all_bytes = 0;
+    for (size_t file = 0; file < layout_.files.size(); ++file) {
+      const auto bytes = static_cast<double>(layout_.files[file].status.size);
+      all_bytes += bytes;
+      if (file % stride != 0) continue;
+      try {
+        sample.files.push_back(open_current(file));
+      } catch (const SparkError&) {
+        continue;  // The query may never need this file, and fails in its scan if it does.
+      }
+      sample.rows += sample.files.back()->row_count();
+      sampled_bytes += bytes;
+    }
+    if (sampled_bytes > 0) sample.rows *= all_bytes / sampled_bytes;
+    return sample;
+  }
+
+  ColumnStatistics estimate_column(const Field& field) const {
+    MergedStatistics merged;
+    if (const std::optional<size_t> partition = partition_index(field.name)) {
+      for (const PartitionedFile& file : layout_.files)
+        merged.add(statistics_of_constant(layout_.partitions[file.partition][*partition]), 1);
+      return merged.finish(layout_.partitions.size());
+    }
+    double most_distinct = 0;
+    double summed_distinct = 0;
+    for (const auto& file : sample().files) {
+      try {
+        const ColumnStatistics part = file->statistics(field);
+        merged.add(part, file->row_count());
+        most_distinct = std::max(most_distinct, part.distinct.value_or(0));
+        summed_distinct += part.distinct.value_or(0);
+      } catch (const std::exception&) {
+        return {};  // Only a scan reports a bad file.
+      }
+    }
+    if (most_distinct == 0) return {};
+    const double scale = sample().rows / merged.rows();
+    const bool files_differ = merged.is_sorted() || summed_distinct > merged.rows() / 2;
+    merged.add({.may_have_nulls = false, .may_have_values = false}, sample().rows - merged.rows());
+    return merged.finish(files_differ ? summed_distinct * scale : most_distinct);
+  }
+
+  const FileFormat* format_;
+  std::vector<std::string> paths_;
+  SourceOptions settings_;
+  SourceOptions options_;
+  FileOpener opener_;
+  FilePacking packing_;
+  const Storage* storage_ = nullptr;
+  PartitionedFiles layout_;
+  Schema schema_;
+
+  mutable std::mutex opened_mutex_;
+  mutable std::vector<std::shared_ptr<const DataFile>> opened_;
+  mutable std::mutex estimates_mutex_;
+  mutable std::optional<Sample> sample_;
+  mutable std::map<size_t, ColumnStatistics> statistics_;
+};
+}  // namespace
+
+TablePtr open_files(const FileRead& read, const SqlSettings& settings) {
+  const Options options(read.options, settings);
+  options.refuse({.option = "ignoreCorruptFiles", .setting = "spark.sql.files.ignoreCorruptFiles"}, "false");
+  options.refuse({.option = "ignoreMissingFiles", .setting = "spark.sql.files.ignoreMissingFiles"}, "false");
+  return std::make_shared<FileTable>(read, options);
+}
+}  // namespace skiff

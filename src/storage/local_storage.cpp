@@ -1,0 +1,195 @@
+#include "storage/local_storage.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+namespace skiff {
+namespace {
+[[noreturn]] void fail_on(const std::string& path) {
+  throw std::system_error(errno, std::generic_category(), path);
+}
+
+FileStatus to_file_status(const std::string& path, const struct stat& facts) {
+  return {.path = path,
+          .size = static_cast<uint64_t>(facts.st_size),
+          .modified_nanos = (facts.st_mtim.tv_sec * 1'000'000'000) + facts.st_mtim.tv_nsec,
+          .is_folder = S_ISDIR(facts.st_mode)};
+}
+
+class Descriptor {
+ public:
+  Descriptor(const std::string& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (number_ < 0) fail_on(path);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) ::close(number_);
+  }
+  int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+
+ private:
+  int number_;
+};
+
+/// Reads with pread, since a mapped file that shrinks kills the process.
+class LocalInput final : public InputFile {
+ public:
+  explicit LocalInput(const std::string& path) : descriptor_(path, O_RDONLY | O_NONBLOCK) {
+    struct stat facts{};
+    if (::fstat(descriptor_.get(), &facts) != 0) fail_on(path);
+    status_ = to_file_status(path, facts);
+  }
+
+  const FileStatus& status() const override { return status_; }
+
+  Buffer read(uint64_t offset, size_t bytes) const override {
+    if (offset > status_.size || bytes > status_.size - offset) fail_past_end();
+    Buffer buffer(bytes);
+    for (size_t done = 0; done < bytes;) {
+      const ssize_t count =
+          ::pread(descriptor_.get(), buffer.as() + done, bytes - done, static_cast<off_t>(offset + done));
+      if (count == 0) fail_past_end();
+      if (count < 0 && errno != EINTR) fail_on(status_.path);
+      done += std::max<ssize_t>(count, 0);
+    }
+    return buffer;
+  }
+
+ private:
+  [[noreturn]] void fail_past_end() const {
+    throw std::system_error(ENODATA, std::generic_category(), status_.path + " ends too soon");
+  }
+
+  Descriptor descriptor_;
+  FileStatus status_;
+};
+
+/// Holds no descriptor between writes, so a partitioned write can have any number of files in hand.
+class LocalOutput final : public OutputFile {
+ public:
+  explicit LocalOutput(const std::string& path) : path_(path) {
+    const Descriptor created(path, O_WRONLY | O_CREAT | O_EXCL);
+  }
+
+  void write(std::span<const uint8_t> bytes) override {
+    Descriptor descriptor(path_, O_WRONLY | O_APPEND);
+    while (!bytes.empty()) {
+      const ssize_t count = ::write(descriptor.get(), bytes.data(), bytes.size());
+      if (count < 0 && errno != EINTR) fail_on(path_);
+      bytes = bytes.subspan(std::max<ssize_t>(count, 0));
+    }
+    if (::close(descriptor.release()) != 0) fail_on(path_);
+  }
+
+  void close() override {}
+
+ private:
+  std::string path_;
+};
+
+void make_folders_above(const std::string& path) {
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path());
+}
+
+/// Some file systems, NFS among them, have only the plain rename.
+bool lacks_rename_flags() { return errno == EINVAL || errno == ENOSYS; }
+
+class LocalStorage final : public Storage {
+ public:
+  std::optional<FileStatus> status(const std::string& path) const override {
+    struct stat facts{};
+    if (::stat(path.c_str(), &facts) == 0) return to_file_status(path, facts);
+    if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
+    fail_on(path);
+  }
+
+  std::vector<FileStatus> list(const std::string& folder) const override {
+    std::vector<std::string> paths;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) paths.push_back(entry.path());
+    return statuses(std::move(paths));
+  }
+
+  std::vector<FileStatus> glob(const std::string& pattern) const override {
+    glob_t matches{};
+    const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, ::globfree);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only tilde expansion is unsafe.
+    const int result = ::glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, stop_unless_absent, &matches);
+    if (result != 0 && result != GLOB_NOMATCH) fail_on(pattern);
+    return statuses({matches.gl_pathv, matches.gl_pathv + matches.gl_pathc});
+  }
+
+  std::unique_ptr<InputFile> open(const std::string& path) const override {
+    return std::make_unique<LocalInput>(path);
+  }
+
+  std::unique_ptr<OutputFile> create(const std::string& path) const override {
+    make_folders_above(path);
+    return std::make_unique<LocalOutput>(path);
+  }
+
+  bool move_if_absent(const std::string& from, const std::string& to) const override {
+    make_folders_above(to);
+    if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+    if (errno == EEXIST) return false;
+    if (!lacks_rename_flags()) fail_on(to);
+    if (status(to)) return false;
+    std::filesystem::rename(from, to);
+    return true;
+  }
+
+  void exchange(const std::string& from, const std::string& to) const override {
+    if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_EXCHANGE) == 0) return;
+    if (!lacks_rename_flags()) fail_on(to);
+    const std::string aside = from + ".old";
+    std::filesystem::rename(to, aside);
+    try {
+      std::filesystem::rename(from, to);
+    } catch (const std::system_error&) {
+      std::filesystem::rename(aside, to);
+      throw;
+    }
+    std::filesystem::rename(aside, from);
+  }
+
+  void discard(const std::string& path) const noexcept override {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  std::string resolve(const std::string& path) const override {
+    return std::filesystem::weakly_canonical(path);
+  }
+  std::string uri(const std::string& path) const override { return "file://" + path; }
+
+ private:
+  static int stop_unless_absent(const char* /*path*/, int error) {
+    return static_cast<int>(error != ENOENT && error != ENOTDIR);
+  }
+
+  std::vector<FileStatus> statuses(std::vector<std::string> paths) const {
+    std::ranges::sort(paths);
+    paths.erase(std::ranges::unique(paths).begin(), paths.end());
+    std::vector<FileStatus> found;
+    for (const std::string& path : paths) {
+      if (std::optional<FileStatus> file = status(path)) found.push_back(std::move(*file));
+    }
+    return found;
+  }
+};
+}  // namespace
+
+const Storage& local_storage() {
+  static const LocalStorage storage;
+  return storage;
+}
+}  // namespace skiff

@@ -1,0 +1,77 @@
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "memory/buffer.h"
+
+namespace skiff {
+struct FileStatus {
+  std::string path;
+  uint64_t size = 0;
+  int64_t modified_nanos = 0;  ///< With `size`, tells one version of a file from another.
+  bool is_folder = false;
+
+  bool operator==(const FileStatus& other) const = default;
+};
+
+class InputFile {
+ public:
+  virtual ~InputFile() = default;
+  /// As of opening.
+  virtual const FileStatus& status() const = 0;
+  /// Exactly these bytes; a range beyond the file's end fails. Safe on many threads at once.
+  virtual Buffer read(uint64_t offset, size_t bytes) const = 0;
+};
+
+class OutputFile {
+ public:
+  virtual ~OutputFile() = default;
+  /// Meant for large pieces.
+  virtual void write(std::span<const uint8_t> bytes) = 0;
+  /// The file is whole only once this has returned.
+  virtual void close() = 0;
+};
+
+/// A place that holds files, by absolute paths. Safe on many threads at once. A failure is a
+/// std::system_error that names the path.
+class Storage {
+ public:
+  virtual ~Storage() = default;
+  /// Empty if nothing is there.
+  virtual std::optional<FileStatus> status(const std::string& path) const = 0;
+  /// The files and folders directly in `folder`, by name.
+  virtual std::vector<FileStatus> list(const std::string& folder) const = 0;
+  /// What matches a pattern with `*`, `?`, `[a-z]` and `{a,b}`, by name.
+  virtual std::vector<FileStatus> glob(const std::string& pattern) const = 0;
+  virtual std::unique_ptr<InputFile> open(const std::string& path) const = 0;
+  /// Makes the folders above it too. Fails if the file exists.
+  virtual std::unique_ptr<OutputFile> create(const std::string& path) const = 0;
+  /// Moves a file or folder in one step, making the folders above `to`. False if `to` exists.
+  [[nodiscard]] virtual bool move_if_absent(const std::string& from, const std::string& to) const = 0;
+  /// Puts `from` in the place of `to`, which exists, and leaves what was there at `from`.
+  virtual void exchange(const std::string& from, const std::string& to) const = 0;
+  /// Removes a file, or a folder with all that is in it. What cannot be removed stays.
+  virtual void discard(const std::string& path) const noexcept = 0;
+  /// The path with its symbolic links followed.
+  virtual std::string resolve(const std::string& path) const = 0;
+  virtual std::string uri(const std::string& path) const = 0;
+};
+
+struct Location {
+  const Storage* storage;  ///< Lives as long as the process.
+  std::string path;        ///< Absolute, with no `.`, `..` or closing slash.
+};
+
+/// Where a user's path or URI points. Throws SparkError for an empty one or an unknown scheme.
+Location locate(std::string_view path_or_uri);
+
+/// What follows the last slash.
+inline std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+/// What precedes the last slash; empty at the root.
+inline std::string_view parent_folder(std::string_view path) { return path.substr(0, path.rfind('/')); }
+}  // namespace skiff

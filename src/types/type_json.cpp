@@ -1,0 +1,119 @@
+#include "types/type_json.h"
+
+#include <simdjson.h>
+
+#include "errors/spark_error.h"
+#include "types/json_string.h"
+
+namespace skiff {
+namespace {
+/// The JSON name of a type that is not nested.
+std::string json_type_name(const Type& type) {
+  switch (type.id()) {
+    case TypeId::kByte:
+      return "byte";
+    case TypeId::kShort:
+      return "short";
+    case TypeId::kInt:
+      return "integer";
+    case TypeId::kLong:
+      return "long";
+    default:
+      return type.name();
+  }
+}
+
+const char* json_boolean(bool value) { return value ? "true" : "false"; }
+
+/// Every type that is not nested, by its JSON name.
+const std::vector<std::pair<std::string, Type>>& named_types() {
+  static const auto types = [] {
+    std::vector<std::pair<std::string, Type>> all;
+    const auto add = [&](const Type& type) { all.emplace_back(json_type_name(type), type); };
+    for (int id = 0; id < static_cast<int>(TypeId::kArray); ++id) add(static_cast<TypeId>(id));
+    for (int precision = 0; precision <= 9; ++precision) add(Type::time(precision));
+    constexpr int kFirstDayField = static_cast<int>(IntervalField::kDay);
+    for (int start = 0; start <= static_cast<int>(IntervalField::kSecond); ++start) {
+      const int last =
+          static_cast<int>(start < kFirstDayField ? IntervalField::kMonth : IntervalField::kSecond);
+      for (int end = start; end <= last; ++end) {
+        add(Type::interval(static_cast<IntervalField>(start), static_cast<IntervalField>(end)));
+      }
+    }
+    for (int precision = 1; precision <= Type::kMaxPrecision; ++precision) {
+      for (int scale = 0; scale <= precision; ++scale) add(Type::decimal(precision, scale));
+    }
+    return all;
+  }();
+  return types;
+}
+
+Type type_from_element(simdjson::dom::element json);
+
+Field field_from_element(simdjson::dom::element json) {
+  Field field{.name = std::string(json["name"].get_string().value()),
+              .type = type_from_element(json["type"])};
+  if (const auto nullable = json["nullable"]; nullable.is_bool()) field.nullable = nullable.get_bool();
+  if (const auto metadata = json["metadata"]; metadata.is_object() && metadata.get_object().size() > 0) {
+    if (metadata["__COLLATIONS"].is_object()) throw unsupported("collations");
+    field.metadata = simdjson::minify(metadata);
+  }
+  return field;
+}
+
+Type type_from_element(simdjson::dom::element json) {
+  const std::string_view name = json.is_string() ? json.get_string() : json["type"].get_string();
+  if (json.is_string()) {
+    for (const auto& [known, type] : named_types()) {
+      if (known == name) return type;
+    }
+  } else if (name == "array") {
+    return Type::array(type_from_element(json["elementType"]), json["containsNull"].get_bool());
+  } else if (name == "map") {
+    return Type::map(type_from_element(json["keyType"]), type_from_element(json["valueType"]),
+                     json["valueContainsNull"].get_bool());
+  } else if (name == "struct") {
+    std::vector<Field> fields;
+    const simdjson::dom::array items = json["fields"];
+    for (const simdjson::dom::element item : items) fields.push_back(field_from_element(item));
+    return Type::structure(std::move(fields));
+  } else if (name == "udt") {
+    return type_from_element(json["sqlType"]);
+  }
+  throw unsupported(str_cat("the type \"", name, '"'));
+}
+
+std::string field_to_json(const Field& field) {
+  return str_cat(R"({"name":)", json_string(field.name), R"(,"type":)", type_to_json(field.type),
+                 R"(,"nullable":)", json_boolean(field.nullable), R"(,"metadata":)",
+                 field.metadata.empty() ? "{}" : field.metadata, '}');
+}
+}  // namespace
+
+std::string type_to_json(const Type& type) {
+  const std::vector<Field>& fields = type.fields();
+  switch (type.id()) {
+    case TypeId::kArray:
+      return str_cat(R"({"type":"array","elementType":)", type_to_json(fields[0].type), R"(,"containsNull":)",
+                     json_boolean(fields[0].nullable), '}');
+    case TypeId::kMap:
+      return str_cat(R"({"type":"map","keyType":)", type_to_json(fields[0].type), R"(,"valueType":)",
+                     type_to_json(fields[1].type), R"(,"valueContainsNull":)",
+                     json_boolean(fields[1].nullable), '}');
+    case TypeId::kStruct:
+      return str_cat(R"({"type":"struct","fields":[)", str_join(fields, ",", field_to_json), "]}");
+    default:
+      return json_string(json_type_name(type));
+  }
+}
+
+Type type_from_json(std::string_view text) {
+  try {
+    simdjson::dom::parser parser;
+    return type_from_element(parser.parse(text.data(), text.size()));
+  } catch (const simdjson::simdjson_error& error) {
+    throw SparkError(ErrorKind::kIllegalArgument, "INVALID_JSON_DATA_TYPE",
+                     str_cat("This JSON does not describe a data type: ", error.what()));
+  }
+}
+}  // namespace skiff

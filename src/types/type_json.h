@@ -1,0 +1,12 @@
+#pragma once
+#include <string>
+#include <string_view>
+
+#include "types/type.h"
+
+namespace skiff {
+/// Spark's JSON form of a type, as in `DataType.json`.
+std::string type_to_json(const Type& type);
+/// The reverse. A user-defined type becomes the type that stores it. Throws SparkError.
+Type type_from_json(std::string_view text);
+}  // namespace skiff
