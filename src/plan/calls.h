@@ -15,4 +15,19 @@ ExprPtr make_scalar_call(std::string_view name, Exprs arguments, const SqlSettin
 ExprPtr make_aggregate_call(std::string_view name, Exprs arguments, const SqlSettings& settings);
 /// The same for a function such as `row_number`; gives a WindowCall.
 ExprPtr make_window_call(std::string_view name, Exprs arguments, const SqlSettings& settings);
+
+/// A call of a built-in function of any kind.
+struct CallRequest {
+  std::string_view name;  ///< In lower case.
+  Exprs arguments;        ///< A lambda's place holds null.
+  OriginPtr origin{};
+  bool ignore_nulls = false;
+  /// Gives the Lambda for the argument at `index`.
+  std::function<ExprPtr(size_t index, const std::vector<Field>& parameters)> resolve_lambda{};
+};
+/// Gives a Call, an AggregateCall or a WindowCall. Requires: there is such a function.
+ExprPtr make_function_call(CallRequest request, const SqlSettings& settings);
+
+/// Beside a decimal, an integer literal counts as a decimal of just its own digits.
+void narrow_integer_literals(ExprPtr& left, ExprPtr& right);
 }  // namespace skiff

@@ -1,0 +1,27 @@
+#include "functions/datetime/shift.h"
+
+#include "functions/scalar.h"
+
+namespace skiff {
+const TimeZone& zone_for(const CallSite& call, const Type& type) {
+  return type.is(TypeId::kTimestamp) ? TimeZone::named(call.settings.time_zone) : TimeZone::utc();
+}
+
+Type timestamp_type(const CallSite& call, size_t index) {
+  const Type& given = type_of(call, index);
+  return given.is(TypeId::kTimestamp) || given.is(TypeId::kTimestampNtz) ? given
+                                                                         : call.settings.timestamp_type;
+}
+
+std::optional<int64_t> shift_timestamp(int64_t micros, CalendarInterval by, const TimeZone& zone) {
+  if (by.months != 0 || by.days != 0) {
+    const int64_t local = zone.to_local(micros);
+    const int64_t day = add_months(day_of_micros(local), by.months) + by.days;
+    const Int128 moved = (Int128{day} * kMicrosPerDay) + floor_mod(local, kMicrosPerDay);
+    if (moved != static_cast<int64_t>(moved)) return std::nullopt;
+    micros = zone.to_utc_like(static_cast<int64_t>(moved), micros);
+  }
+  if (__builtin_add_overflow(micros, by.microseconds, &micros)) return std::nullopt;
+  return micros;
+}
+}  // namespace skiff

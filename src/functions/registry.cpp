@@ -1,0 +1,57 @@
+#include "functions/registry.h"
+
+#include "functions/families.h"
+#include "functions/scalar.h"
+
+namespace skiff {
+namespace {
+constexpr void (*kFamilies[])(FunctionRegistry&) = {
+    register_aggregate_functions,
+    register_window_functions,
+    register_arithmetic,
+    register_date_parts,
+    register_like,
+    register_slicing,
+    register_row_hashes,
+};
+}  // namespace
+
+const FunctionRegistry& FunctionRegistry::builtin() {
+  static const FunctionRegistry kRegistry = [] {
+    FunctionRegistry registry;
+    for (const auto add_family : kFamilies) add_family(registry);
+    return registry;
+  }();
+  return kRegistry;
+}
+
+void FunctionRegistry::add(std::initializer_list<std::string_view> names, const FunctionEntry& entry) {
+  FunctionEntry named = entry;
+  if (auto* binder = std::get_if<ScalarBinder>(&named.binder)) {
+    *binder = [bind = std::move(*binder), name = *names.begin()](const CallSite& call) {
+      ScalarFunction function = bind(call);
+      if (function.name.empty()) function.name = name;
+      return function;
+    };
+  }
+  for (const std::string_view name : names) SKIFF_CHECK(entries_.emplace(name, named).second);
+}
+
+const FunctionEntry* FunctionRegistry::find(std::string_view name) const {
+  const auto found = entries_.find(name);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+void throw_unexpected_type(const CallSite& call, size_t index, std::string_view wanted) {
+  throw_mismatch(
+      call.name, "UNEXPECTED_INPUT_TYPE",
+      str_cat("argument ", index + 1, " must be \"", wanted, "\", not \"", type_of(call, index).sql(), '"'));
+}
+
+const Value& constant_argument(const CallSite& call, size_t index) {
+  const std::optional<Value>& constant = call.arguments[index].constant;
+  if (!constant)
+    throw_mismatch(call.name, "NON_FOLDABLE_INPUT", str_cat("argument ", index + 1, " must be a constant"));
+  return *constant;
+}
+}  // namespace skiff

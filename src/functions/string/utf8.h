@@ -1,0 +1,42 @@
+#pragma once
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Characters of UTF-8 text. A byte that starts no character counts as one, as it does in Spark.
+namespace skiff {
+/// The bytes of the character at `offset`, cut short by the end of the text.
+inline size_t char_bytes(std::string_view text, size_t offset) {
+  const auto lead = static_cast<unsigned char>(text[offset]);
+  if (lead < 0xc2 || lead > 0xf4) return 1;
+  return std::min<size_t>(2 + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0), text.size() - offset);
+}
+
+inline bool is_ascii(std::string_view text) {
+  char seen = 0;
+  for (const char letter : text) seen = static_cast<char>(seen | letter);
+  return (seen & 0x80) == 0;
+}
+
+inline int64_t count_chars(std::string_view text) {
+  if (is_ascii(text)) return static_cast<int64_t>(text.size());
+  int64_t count = 0;
+  for (size_t offset = 0; offset < text.size(); offset += char_bytes(text, offset)) ++count;
+  return count;
+}
+
+/// The bytes of the first `count` characters, or of all if there are fewer.
+inline size_t prefix_bytes(std::string_view text, int64_t count) {
+  size_t offset = 0;
+  for (; count > 0 && offset < text.size(); --count) offset += char_bytes(text, offset);
+  return offset;
+}
+
+inline std::vector<std::string_view> split_chars(std::string_view text) {
+  std::vector<std::string_view> chars;
+  for (size_t offset = 0; offset < text.size(); offset += chars.back().size())
+    chars.push_back(text.substr(offset, char_bytes(text, offset)));
+  return chars;
+}
+}  // namespace skiff
