@@ -17,37 +17,50 @@ constexpr RowIndex kPrefetchRows = 16;
 std::vector<VectorPtr> select_keys(std::span<const VectorPtr> keys, const Selection& rows) {
   return select_rows(Batch{{keys.begin(), keys.end()}, keys[0]->size}, rows).columns;
 }
-}  // namespace
 
-void keep_equal_rows(const Vector& left, const RowIndex* left_rows, const Vector& right,
-                     const RowIndex* right_rows, size_t count, uint8_t* equal) {
-  const auto left_row = [&](size_t i) {
-    return left_rows != nullptr ? left_rows[i] : static_cast<RowIndex>(i);
-  };
-  const bool plain = is_integer(left.physical) || left.physical == Physical::kString;
-  if (!plain || left.physical != right.physical) {
-    for (size_t i = 0; i < count; ++i)
-      equal[i] &= static_cast<uint8_t>(compare_rows(left, left_row(i), right, right_rows[i]) == 0);
+/// Each row's hash, and some more for prefetching past the end.
+Buffer hash_keys(std::span<const VectorPtr> keys, RowIndex rows) {
+  Buffer hashes = Buffer::of<uint64_t>(rows + kPrefetchRows);
+  for (size_t i = 0; i < keys.size(); ++i) hash_rows(*keys[i], hashes.as<uint64_t>(), i == 0);
+  std::fill_n(hashes.as<uint64_t>() + rows, kPrefetchRows, 0);
+  return hashes;
+}
+
+/// The first slot from the hash's place on that is empty or has its tag.
+size_t find_tag(const uint64_t* slots, size_t mask, uint64_t hash) {
+  size_t at = hash & mask;
+  while (slots[at] != 0 && ((slots[at] ^ hash) & kTagMask) != 0) at = (at + 1) & mask;
+  return at;
+}
+
+/// Clears `equal[row]` unless the key's row equals row `ids[row]` of the flat vector `stored`.
+void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* ids,
+                     uint8_t* __restrict equal) {
+  const RowIndex rows = key.size;
+  const bool plain = is_integer(key.physical) || key.physical == Physical::kString;
+  if (!plain || key.physical != stored.physical) {
+    for (RowIndex row = 0; row < rows; ++row)
+      equal[row] &= static_cast<uint8_t>(compare_rows(key, row, stored, ids[row]) == 0);
     return;
   }
-  dispatch_scalar(left.physical, [&]<class T>() {
-    const Vector& flat = left.flat();
+  dispatch_scalar(key.physical, [&]<class T>() {
+    const Vector& flat = key.flat();
     const T* mine = flat.data<T>();
-    const T* theirs = right.data<T>();
-    uint8_t* __restrict out = equal;
-    if (flat.validity || right.validity) {
-      for (size_t i = 0; i < count; ++i) {
-        const RowIndex slot = left.flat_row(left_row(i));
-        const bool null = flat.is_null(slot);
-        out[i] &= static_cast<uint8_t>(null == right.is_null(right_rows[i]) &&
-                                       (null || mine[slot] == theirs[right_rows[i]]));
-      }
-    } else {
-      for (size_t i = 0; i < count; ++i)
-        out[i] &= static_cast<uint8_t>(mine[left.flat_row(left_row(i))] == theirs[right_rows[i]]);
+    const T* theirs = stored.data<T>();
+    if (key.is_flat() && !flat.validity && !stored.validity) {
+      for (RowIndex row = 0; row < rows; ++row)
+        equal[row] &= static_cast<uint8_t>(mine[row] == theirs[ids[row]]);
+      return;
+    }
+    for (RowIndex row = 0; row < rows; ++row) {
+      const RowIndex slot = key.flat_row(row);
+      const bool null = flat.is_null(slot);
+      equal[row] &=
+          static_cast<uint8_t>(null == stored.is_null(ids[row]) && (null || mine[slot] == theirs[ids[row]]));
     }
   });
 }
+}  // namespace
 
 KeyTable::KeyTable(const std::vector<Type>& types) : slots_(64) {
   for (const Type& type : types) stored_.emplace_back(type);
@@ -161,10 +174,8 @@ bool KeyTable::insert_by_runs(std::span<const VectorPtr> keys, RowIndex rows, Ro
 
 // Rows are first matched by hash alone, then checked a column at a time.
 void KeyTable::insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
-  const Buffer row_hashes = Buffer::of<uint64_t>(rows + kPrefetchRows);
-  uint64_t* hashes = row_hashes.as<uint64_t>();
-  for (size_t i = 0; i < keys.size(); ++i) hash_rows(*keys[i], hashes, i == 0);
-  std::fill_n(hashes + rows, kPrefetchRows, 0);
+  const Buffer row_hashes = hash_keys(keys, rows);
+  const uint64_t* hashes = row_hashes.as<uint64_t>();
   reserve(size_t{size_} + rows);
 
   const Buffer added_rows = Buffer::of<RowIndex>(rows);
@@ -175,14 +186,12 @@ void KeyTable::insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, Row
   RowIndex next = known;
   for (RowIndex row = 0; row < rows; ++row) {
     __builtin_prefetch(slots + (hashes[row + kPrefetchRows] & mask));
-    const uint64_t tag = hashes[row] & kTagMask;
-    size_t at = hashes[row] & mask;
-    while (slots[at] != 0 && (slots[at] & kTagMask) != tag) at = (at + 1) & mask;
-    if (slots[at] == 0) {
+    uint64_t& slot = slots[find_tag(slots, mask, hashes[row])];
+    if (slot == 0) {
       added[next - known] = row;
-      slots[at] = tag | ++next;
+      slot = (hashes[row] & kTagMask) | ++next;
     }
-    ids[row] = static_cast<RowIndex>(slots[at]) - 1;
+    ids[row] = static_cast<RowIndex>(slot) - 1;
   }
   size_ = next;
   const std::span<const RowIndex> fresh(added, next - known);
@@ -191,28 +200,66 @@ void KeyTable::insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, Row
   for (size_t i = 0; i < keys.size(); ++i) stored_[i].append_rows(*keys[i], fresh);
   if (fresh.size() == rows) return;
 
-  const Buffer equal = Buffer::filled(rows, 1);
-  for (size_t i = 0; i < keys.size(); ++i)
-    keep_equal_rows(*keys[i], nullptr, stored_[i].current(), ids, rows, equal.as());
-  if (std::memchr(equal.as(), 0, rows) == nullptr) return;
-  for (RowIndex row = 0; row < rows; ++row) {
-    if (equal.as()[row] == 0) ids[row] = insert_after_collision(keys, row, hashes[row]);
+  seal();
+  for (const RowIndex row : collisions(keys, rows, ids)) {
+    uint64_t& slot = slots_[slot_after_collision(keys, row, hashes[row])];
+    if (slot == 0) {
+      for (size_t i = 0; i < keys.size(); ++i) stored_[i].append(*keys[i], row);
+      hashes_.push_back(hashes[row]);
+      slot = (hashes[row] & kTagMask) | ++size_;
+      seal();
+    }
+    ids[row] = static_cast<RowIndex>(slot) - 1;
   }
 }
 
-RowIndex KeyTable::insert_after_collision(std::span<const VectorPtr> keys, RowIndex row, uint64_t hash) {
+void KeyTable::seal() {
+  views_.clear();
+  for (VectorBuilder& column : stored_) views_.push_back(&column.current());
+}
+
+void KeyTable::find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) const {
+  const Buffer row_hashes = hash_keys(keys, rows);
+  const uint64_t* hashes = row_hashes.as<uint64_t>();
+  const uint64_t* slots = slots_.data();
+  const size_t mask = slots_.size() - 1;
+  Selection found{0, Buffer::of<RowIndex>(rows)};
+  const Buffer found_ids = Buffer::of<RowIndex>(rows);
+  for (RowIndex row = 0; row < rows; ++row) {
+    __builtin_prefetch(slots + (hashes[row + kPrefetchRows] & mask));
+    const RowIndex id = static_cast<RowIndex>(slots[find_tag(slots, mask, hashes[row])]) - 1;
+    ids[row] = found_ids.as<RowIndex>()[found.size] = id;
+    found.rows.as<RowIndex>()[found.size] = row;
+    found.size += static_cast<RowIndex>(id != kNoRow);
+  }
+  if (found.size == rows) found.rows = {};
+  for (const RowIndex index : collisions(select_keys(keys, found), found.size, found_ids.as<RowIndex>())) {
+    const RowIndex row = found[index];
+    ids[row] = static_cast<RowIndex>(slots[slot_after_collision(keys, row, hashes[row])]) - 1;
+  }
+}
+
+std::vector<RowIndex> KeyTable::collisions(std::span<const VectorPtr> keys, RowIndex rows,
+                                           const RowIndex* ids) const {
+  const Buffer equal = Buffer::filled(rows, 1);
+  for (size_t i = 0; i < keys.size(); ++i) keep_equal_rows(*keys[i], *views_[i], ids, equal.as());
+  std::vector<RowIndex> unequal;
+  if (std::memchr(equal.as(), 0, rows) == nullptr) return unequal;
+  for (RowIndex row = 0; row < rows; ++row) {
+    if (equal.as()[row] == 0) unequal.push_back(row);
+  }
+  return unequal;
+}
+
+size_t KeyTable::slot_after_collision(std::span<const VectorPtr> keys, RowIndex row, uint64_t hash) const {
   const size_t mask = slots_.size() - 1;
   size_t at = hash & mask;
   for (; slots_[at] != 0; at = (at + 1) & mask) {
     const RowIndex id = static_cast<RowIndex>(slots_[at]) - 1;
     bool same = hashes_[id] == hash;
-    for (size_t i = 0; same && i < keys.size(); ++i)
-      same = compare_rows(*keys[i], row, stored_[i].current(), id) == 0;
-    if (same) return id;
+    for (size_t i = 0; same && i < keys.size(); ++i) same = compare_rows(*keys[i], row, *views_[i], id) == 0;
+    if (same) break;
   }
-  for (size_t i = 0; i < keys.size(); ++i) stored_[i].append(*keys[i], row);
-  hashes_.push_back(hash);
-  slots_[at] = (hash & kTagMask) | ++size_;
-  return size_ - 1;
+  return at;
 }
 }  // namespace skiff

@@ -5,11 +5,6 @@
 #include "vector/builder.h"
 
 namespace skiff {
-/// Clears `equal[i]` unless row `left_rows[i]` of `left` equals row `right_rows[i]` of `right`, as
-/// `compare_rows` sees it. A null `left_rows` stands for 0, 1, 2, ... `right` is flat.
-void keep_equal_rows(const Vector& left, const RowIndex* left_rows, const Vector& right,
-                     const RowIndex* right_rows, size_t count, uint8_t* equal);
-
 /// Numbers distinct rows of keys from 0, in order of first appearance. Null is a key like any other.
 class KeyTable {
  public:
@@ -17,6 +12,10 @@ class KeyTable {
 
   /// Sets each row's id, adding the keys that are new. The keys may have any encoding.
   void insert(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
+  /// Ends the inserting, after which many threads may call `find`.
+  void seal();
+  /// Sets each row's id, or kNoRow for a key that is not there.
+  void find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) const;
   /// Makes room for this many keys in all.
   void reserve(size_t keys);
   RowIndex size() const { return size_; }
@@ -32,9 +31,13 @@ class KeyTable {
   void insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_codes(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_runs(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
-  RowIndex insert_after_collision(std::span<const VectorPtr> keys, RowIndex row, uint64_t hash);
+  /// The slot that holds the row's key, or else the empty one where it belongs.
+  size_t slot_after_collision(std::span<const VectorPtr> keys, RowIndex row, uint64_t hash) const;
+  /// The rows whose keys differ from those stored under their ids.
+  std::vector<RowIndex> collisions(std::span<const VectorPtr> keys, RowIndex rows, const RowIndex* ids) const;
 
   std::vector<VectorBuilder> stored_;
+  std::vector<const Vector*> views_;  ///< Of `stored_`, as of the last `seal`.
   std::vector<uint64_t> hashes_;
   /// Open addressing: the hash's upper half, then the id plus one. 0 is empty.
   std::vector<uint64_t> slots_;

@@ -1,0 +1,47 @@
+#include "exec/engine.h"
+
+#include "errors/str_cat.h"
+#include "exec/ordered_results.h"
+#include "exec/planner.h"
+#include "plan/text.h"
+
+namespace skiff {
+Engine::Engine(int threads, int64_t memory_limit_bytes, std::string spill_folder)
+    : memory_(std::make_unique<MemoryManager>(memory_limit_bytes, std::move(spill_folder))),
+      scheduler_(std::make_unique<Scheduler>(threads)) {}
+
+Engine::~Engine() = default;
+
+Query::Query(Engine& engine, PlanPtr plan, ExecutionOptions options)
+    : plan_(std::move(plan)), context_(std::make_unique<QueryContext>(engine, options)) {}
+
+Query::~Query() = default;
+
+void Query::run(const std::function<void(Batch)>& consume) {
+  for_each_in_order(*context_, Planner(*context_).stream_of(*plan_), context_->stats(*plan_),
+                    [&](Batch batch, size_t) {
+                      consume(std::move(batch));
+                      return true;
+                    });
+}
+
+void Query::write(Writer& writer) {
+  write_in_order(*context_, Planner(*context_).stream_of(*plan_), context_->stats(*plan_), writer);
+  context_->throw_if_cancelled();
+  writer.commit();
+}
+
+void Query::cancel() { context_->cancel(); }
+
+std::string Query::profile() const {
+  return to_text(plan_, [&](const Plan& plan) {
+    const OperatorStats& stats = context_->stats(plan);
+    if (stats.nanos == 0) return std::string();
+    const auto kibibytes = [](std::string_view label, int64_t bytes) {
+      return bytes == 0 ? "" : str_cat(", ", (bytes + 1023) / 1024, " KiB ", label);
+    };
+    return str_cat("  {", stats.rows.load(), " rows, ", stats.nanos / 1'000'000, " ms",
+                   kibibytes("memory", stats.pool->peak), kibibytes("spilled", stats.pool->spilled), '}');
+  });
+}
+}  // namespace skiff

@@ -1,0 +1,200 @@
+#include "exec/join_probe.h"
+
+#include <algorithm>
+
+#include "errors/spark_error.h"
+#include "eval/evaluator.h"
+#include "eval/predicates.h"
+#include "plan/join_keys.h"
+#include "vector/rearrange.h"
+#include "vector/simd.h"
+
+namespace skiff {
+namespace {
+Batch side_by_side(Batch own, Side side, const std::vector<VectorPtr>& other) {
+  own.columns.insert(side == Side::kLeft ? own.columns.end() : own.columns.begin(), other.begin(),
+                     other.end());
+  return own;
+}
+
+/// Pairs of a probe row and a build row.
+struct Pairs {
+  Selection probe;
+  Selection build;
+
+  void keep(const Selection& kept) {
+    if (kept.size == probe.size) return;
+    for (Selection* rows : {&probe, &build}) {
+      const Selection all = std::exchange(*rows, {kept.size, Buffer::of<RowIndex>(kept.size)});
+      for (RowIndex i = 0; i < kept.size; ++i) rows->rows.as<RowIndex>()[i] = all[kept[i]];
+    }
+  }
+};
+
+class ProbeOperator final : public Operator {
+ public:
+  explicit ProbeOperator(std::shared_ptr<JoinState> state)
+      : state_(std::move(state)),
+        table_(*state_->table),
+        kind_(state_->join.kind),
+        probe_side_(other_side(state_->build)),
+        tracks_probe_(is_existence(kind_) ? probe_side_ == Side::kLeft : keeps_unmatched(kind_, probe_side_)),
+        keys_(state_->probe_keys, state_->side(probe_side_).output) {
+    Attributes both = state_->join.left->output;
+    both.insert(both.end(), state_->join.right->output.begin(), state_->join.right->output.end());
+    if (state_->residual) residual_.emplace(Exprs{state_->residual}, both);
+    if (state_->membership) membership_.emplace(Exprs{state_->membership}, both);
+  }
+
+  Step push(const Batch& in, Batch& out) override {
+    if (!started_) start(in);
+    started_ = true;
+    if (next_ < found_.size) {
+      Pairs pairs = table_.is_unique() ? unique_pairs() : next_pairs();
+      if (residual_ && pairs.probe.size > 0) pairs.keep(residual_->select(joined(in, pairs)));
+      record_matches(in, pairs);
+      if (!is_existence(kind_)) out = joined(in, pairs);
+      if (next_ < found_.size || (tracks_probe_ && !is_existence(kind_))) return Step::kHasMore;
+    }
+    if (tracks_probe_) out = rows_by_match(*state_, probe_side_, in, matches_.data());
+    started_ = false;
+    return Step::kNeedsInput;
+  }
+
+ private:
+  void start(const Batch& in) {
+    const Batch keys = keys_.evaluate(in);
+    slots_.resize(in.rows);
+    table_.find(keys.columns, in.rows, slots_.data());
+    const Buffer flags(in.rows);
+    std::ranges::transform(slots_, flags.as(), [](RowIndex slot) { return slot != kNoRow; });
+    found_ = flagged_rows(flags, in.rows);
+    next_ = taken_ = 0;
+    if (!tracks_probe_) return;
+    matches_.assign(in.rows, Match::kNone);
+    if (state_->null_aware && table_.rows().rows > 0) {
+      const Buffer nulls = null_flags(*keys.columns[0]);
+      for (RowIndex row = 0; row < in.rows; ++row)
+        matches_[row] = table_.has_null_key() || nulls.as()[row] != 0 ? Match::kUnknown : Match::kNone;
+    }
+    if (is_existence(kind_) && !residual_ && !membership_) {
+      for (; next_ < found_.size; ++next_) matches_[found_[next_]] = Match::kFound;
+    }
+  }
+
+  Pairs unique_pairs() {
+    Pairs pairs{found_, {found_.size, Buffer::of<RowIndex>(found_.size)}};
+    if (!found_.is_prefix()) {
+      for (RowIndex i = 0; i < found_.size; ++i) slots_[i] = slots_[found_[i]];
+    }
+    simd::gather(table_.listed(), slots_.data(), found_.size, pairs.build.rows.as<RowIndex>());
+    next_ = found_.size;
+    return pairs;
+  }
+
+  Pairs next_pairs() {
+    const RowIndex capacity = state_->batch_rows;
+    Pairs pairs{{0, Buffer::of<RowIndex>(capacity)}, {0, Buffer::of<RowIndex>(capacity)}};
+    RowIndex* __restrict probe_rows = pairs.probe.rows.as<RowIndex>();
+    RowIndex* __restrict build_rows = pairs.build.rows.as<RowIndex>();
+    const RowIndex* listed = table_.listed();
+    RowIndex count = 0;
+    while (next_ < found_.size && count < capacity) {
+      const RowIndex row = found_[next_];
+      const RowIndex begin = table_.start(slots_[row]) + taken_;
+      const RowIndex left = is_settled(row, listed[begin]) ? 0 : table_.start(slots_[row] + 1) - begin;
+      const RowIndex now = std::min(left, capacity - count);
+      for (RowIndex i = 0; i < now; ++i) {
+        probe_rows[count] = row;
+        build_rows[count++] = listed[begin + i];
+      }
+      taken_ = now == left ? 0 : taken_ + now;
+      next_ += static_cast<RowIndex>(now == left);
+    }
+    pairs.probe.size = pairs.build.size = count;
+    return pairs;
+  }
+
+  /// Whether the probe row's pairs from `build_row` on can tell an existence join nothing new.
+  bool is_settled(RowIndex probe_row, RowIndex build_row) const {
+    if (!is_existence(kind_)) return false;
+    if (tracks_probe_) return matches_[probe_row] == Match::kFound;
+    // Whoever marked this row goes on to mark the rest of its slot.
+    return !residual_ && taken_ == 0 &&
+           build_match(build_row).load(std::memory_order_relaxed) == Match::kFound;
+  }
+
+  std::atomic_ref<Match> build_match(RowIndex row) const {
+    return std::atomic_ref(state_->build_matches.as<Match>()[row]);
+  }
+
+  Batch joined(const Batch& in, const Pairs& pairs) const {
+    return side_by_side(select_rows(in, pairs.probe), probe_side_,
+                        select_rows(table_.rows(), pairs.build).columns);
+  }
+
+  void record_matches(const Batch& in, const Pairs& pairs) {
+    for (RowIndex i = 0; state_->build_matches && i < pairs.build.size; ++i) {
+      const auto match = build_match(pairs.build[i]);
+      if (match.load(std::memory_order_relaxed) == Match::kNone)
+        match.store(Match::kFound, std::memory_order_relaxed);
+    }
+    if (!tracks_probe_ || pairs.probe.size == 0) return;
+    const VectorPtr verdicts =
+        membership_ ? flatten(membership_->evaluate(joined(in, pairs)).columns[0]) : nullptr;
+    for (RowIndex i = 0; i < pairs.probe.size; ++i) {
+      Match& match = matches_[pairs.probe[i]];
+      if (kind_ == JoinKind::kSingle && match == Match::kFound) {
+        throw SparkError(ErrorKind::kSpark, "SCALAR_SUBQUERY_TOO_MANY_ROWS",
+                         "A subquery that is used as a value gave more than one row.");
+      }
+      if (verdicts && verdicts->is_null(i)) {
+        match = std::max(match, Match::kUnknown);
+      } else if (!verdicts || verdicts->data<int8_t>()[i] != 0) {
+        match = Match::kFound;
+      }
+    }
+  }
+
+  std::shared_ptr<JoinState> state_;
+  const JoinTable& table_;
+  JoinKind kind_;
+  Side probe_side_;
+  bool tracks_probe_;
+  Evaluator keys_;
+  std::optional<Evaluator> residual_;
+  std::optional<Evaluator> membership_;
+
+  bool started_ = false;
+  std::vector<RowIndex> slots_;
+  std::vector<Match> matches_;
+  Selection found_;     ///< The input's rows that have a slot.
+  RowIndex next_ = 0;   ///< The first of them that has pairs left.
+  RowIndex taken_ = 0;  ///< Its pairs so far.
+};
+}  // namespace
+
+std::shared_ptr<Operator> make_probe(std::shared_ptr<JoinState> state) {
+  return std::make_shared<ProbeOperator>(std::move(state));
+}
+
+Batch rows_by_match(const JoinState& state, Side side, const Batch& rows, const Match* matches) {
+  const JoinKind kind = state.join.kind;
+  const Match wanted = kind == JoinKind::kSemi || kind == JoinKind::kMark ? Match::kFound : Match::kNone;
+  const Buffer flags(rows.rows);
+  std::transform(matches, matches + rows.rows, flags.as(), [wanted](Match match) { return match == wanted; });
+  if (kind == JoinKind::kMark) {
+    auto marks = boolean_vector(flags, rows.rows);
+    for (RowIndex row = 0; row < rows.rows; ++row) {
+      if (matches[row] == Match::kUnknown) marks->set_null(row);
+    }
+    return side_by_side(rows, Side::kLeft, {marks});
+  }
+  Batch kept = select_rows(rows, flagged_rows(flags, rows.rows));
+  if (is_existence(kind) || kept.rows == 0) return kept;
+  std::vector<VectorPtr> nulls;
+  for (const Attribute& column : state.side(other_side(side)).output)
+    nulls.push_back(constant_of(Value(column.type), kept.rows));
+  return side_by_side(std::move(kept), side, nulls);
+}
+}  // namespace skiff

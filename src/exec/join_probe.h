@@ -1,0 +1,31 @@
+#pragma once
+#include "exec/join_table.h"
+#include "exec/pipeline.h"
+#include "plan/plans.h"
+
+namespace skiff {
+/// What is known of a row's matches; it only ever grows.
+enum class Match : uint8_t { kNone, kUnknown, kFound };
+
+/// What the tasks that probe one join share.
+struct JoinState {
+  const Join& join;
+  Side build;
+  Exprs probe_keys;
+  ExprPtr residual;    ///< Over the left columns, then the right. May be null.
+  ExprPtr membership;  ///< The same.
+  /// The one key is an IN's comparison, so a null on either side makes a miss unknown.
+  bool null_aware;
+  RowIndex batch_rows;
+  std::unique_ptr<const JoinTable> table;
+  Buffer build_matches{};  ///< A Match for each build row, if the output depends on them.
+
+  const Plan& side(Side which) const { return which == Side::kLeft ? *join.left : *join.right; }
+};
+
+/// Gives the joined rows, and the probe side's own rows where the join keeps those.
+std::shared_ptr<Operator> make_probe(std::shared_ptr<JoinState> state);
+
+/// What the join gives for `rows` of `side`, which have `matches`, apart from pairs.
+Batch rows_by_match(const JoinState& state, Side side, const Batch& rows, const Match* matches);
+}  // namespace skiff

@@ -1,0 +1,155 @@
+#include "exec/join_table.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "errors/spark_error.h"
+#include "eval/predicates.h"
+#include "vector/rearrange.h"
+
+namespace skiff {
+namespace {
+constexpr RowIndex kInsertRows = 4096;
+constexpr RowIndex kRankRows = RowIndex{1} << 17;
+}  // namespace
+
+JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
+                     const std::vector<Type>& types, const std::vector<bool>& null_safe, double probe_rows)
+    : memory_(stats.pool), filters_(null_safe.size()) {
+  if (total_rows(blocks) >= kNoRow) throw unsupported("more than 4 billion rows on the build side of a join");
+  const auto rows = static_cast<RowIndex>(total_rows(blocks));
+  const size_t first_key = types.size() - null_safe.size();
+  size_t bytes = total_bytes(blocks) + (size_t{rows} * 3 * sizeof(RowIndex));
+  memory_.resize(bytes);
+
+  std::vector<std::vector<VectorPtr>> parts(types.size());
+  for (BlockPtr& block : blocks) {
+    const Batch batch = std::exchange(block, nullptr)->load();
+    for (size_t column = 0; column < types.size(); ++column) parts[column].push_back(batch.columns[column]);
+  }
+  rows_ = {std::vector<VectorPtr>(types.size()), rows};
+  // From the back, since the keys take longest.
+  context.parallel_for(types.size(), stats, [&](size_t index) {
+    const size_t column = types.size() - 1 - index;
+    auto whole = std::make_shared<Vector>(*concatenate(types[column], std::exchange(parts[column], {})));
+    whole->reused = rows <= kInsertRows * 16 && rows * 4.0 <= probe_rows;
+    rows_.columns[column] = whole;
+    if (column >= first_key && !null_safe[column - first_key])
+      filters_[column - first_key] = std::make_shared<KeyFilter>(whole, probe_rows);
+  });
+  const std::vector<VectorPtr> keys(rows_.columns.begin() + static_cast<ptrdiff_t>(first_key),
+                                    rows_.columns.end());
+  rows_.columns.resize(first_key);
+  for (const VectorPtr& key : keys) {
+    for (RowIndex row = 0; key->validity && row < rows && !has_null_key_; ++row)
+      has_null_key_ = key->is_null(row);
+  }
+
+  const Buffer row_slots = Buffer::of<RowIndex>(rows);
+  RowIndex* slots = row_slots.as<RowIndex>();
+  RowIndex slot_count = 0;
+  if (keys.empty()) {
+    std::fill_n(slots, rows, 0);
+    slot_count = std::min<RowIndex>(rows, 1);
+  } else if (keys.size() == 1 && filters_[0] && filters_[0]->is_exact()) {
+    slot_count = rank_keys();
+    context.parallel_for((size_t{rows} + kRankRows - 1) / kRankRows, stats, [&](size_t index) {
+      const auto first = static_cast<RowIndex>(index * kRankRows);
+      const VectorPtr part = slice_rows(keys[0], first, std::min(kRankRows, rows - first));
+      find({&part, 1}, part->size, slots + first);
+    });
+  } else {
+    context.parallel_for(1, stats, [&](size_t) { slot_count = hash_keys(keys, null_safe, slots); });
+  }
+  const OperatorTimer timer(stats);
+  list_rows(slots, slot_count);
+  for (const auto& filter : filters_) bytes += filter ? filter->bytes() : 0;
+  memory_.resize(bytes + ranks_.size() + (hashed_ ? hashed_->bytes() : 0));
+}
+
+RowIndex JoinTable::rank_keys() {
+  const KeyFilter& filter = *filters_[0];
+  const size_t words = (filter.bits() + 63) / 64;
+  ranks_ = Buffer::of<RowIndex>(words);
+  RowIndex* ranks = ranks_.as<RowIndex>();
+  const uint64_t* bitmap = filter.bitmap();
+  RowIndex keys = 0;
+  for (size_t word = 0; word < words; ++word) {
+    ranks[word] = keys;
+    keys += static_cast<RowIndex>(std::popcount(bitmap[word]));
+  }
+  return keys;
+}
+
+RowIndex JoinTable::hash_keys(std::span<const VectorPtr> keys, const std::vector<bool>& null_safe,
+                              RowIndex* slots) {
+  std::vector<Type> types;
+  Vector matchable;
+  matchable.size = rows_.rows;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    types.push_back(keys[i]->type);
+    if (!null_safe[i])
+      matchable.validity = intersect_validity(matchable.validity, keys[i]->validity, rows_.rows);
+  }
+  // A row with a null key stays out, so a probe with one finds nothing.
+  const Selection present = flagged_rows(inverted(null_flags(matchable), rows_.rows), rows_.rows);
+  const Batch all = select_rows(Batch{{keys.begin(), keys.end()}, rows_.rows}, present);
+  hashed_ = std::make_unique<KeyTable>(types);
+  hashed_->reserve(all.rows);
+  std::fill_n(slots, rows_.rows, kNoRow);
+  std::vector<RowIndex> ids(kInsertRows);
+  for (RowIndex first = 0; first < all.rows; first += kInsertRows) {
+    const Batch part = slice_rows(all, first, std::min(kInsertRows, all.rows - first));
+    hashed_->insert(part.columns, part.rows, ids.data());
+    for (RowIndex i = 0; i < part.rows; ++i) slots[present[first + i]] = ids[i];
+  }
+  hashed_->seal();
+  return hashed_->size();
+}
+
+void JoinTable::list_rows(const RowIndex* slots, RowIndex slot_count) {
+  const RowIndex rows = rows_.rows;
+  listed_ = Buffer::of<RowIndex>(rows);
+  RowIndex* __restrict listed = listed_.as<RowIndex>();
+  if (slot_count == rows) {
+    for (RowIndex row = 0; row < rows; ++row) listed[slots[row]] = row;
+    return;
+  }
+  // Each slot's start is counted down from its end while the rows are listed from the back.
+  starts_ = Buffer::filled((size_t{slot_count} + 1) * sizeof(RowIndex), 0);
+  RowIndex* __restrict starts = starts_.as<RowIndex>();
+  for (RowIndex row = 0; row < rows; ++row) {
+    if (slots[row] != kNoRow) ++starts[slots[row]];
+  }
+  std::partial_sum(starts, starts + slot_count + 1, starts);
+  for (RowIndex row = rows; row-- > 0;) {
+    if (slots[row] != kNoRow) listed[--starts[slots[row]]] = row;
+  }
+}
+
+void JoinTable::find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* __restrict slots) const {
+  if (hashed_) return hashed_->find(keys, rows, slots);
+  if (keys.empty()) {
+    std::fill_n(slots, rows, rows_.rows > 0 ? 0 : kNoRow);
+    return;
+  }
+  const VectorPtr longs = as_longs(keys[0]);
+  const auto* values = longs->data<uint64_t>();
+  const uint64_t* bitmap = filters_[0]->bitmap();
+  const uint64_t bits = filters_[0]->bits();
+  const auto min = static_cast<uint64_t>(filters_[0]->min());
+  const RowIndex* ranks = ranks_.as<RowIndex>();
+  for (RowIndex row = 0; row < rows; ++row) {
+    const uint64_t bit = values[row] - min;
+    const uint64_t inside = bit < bits;
+    const size_t word = (bit / 64) & -inside;
+    const uint64_t up_to_bit = bitmap[word] << (63 - (bit % 64));
+    const auto missing = static_cast<RowIndex>(((up_to_bit >> 63) & inside) - 1);
+    slots[row] = (ranks[word] + static_cast<RowIndex>(std::popcount(up_to_bit)) - 1) | missing;
+  }
+  for (RowIndex row = 0; longs->validity && row < rows; ++row) {
+    if (longs->is_null(row)) slots[row] = kNoRow;
+  }
+}
+}  // namespace skiff

@@ -1,0 +1,44 @@
+#pragma once
+#include "exec/block.h"
+#include "exec/key_filter.h"
+#include "vector/key_table.h"
+
+namespace skiff {
+/// A join's build side, in memory, with its rows listed by key. A *slot* is one distinct key. One integer key
+/// that is dense enough finds its slot by rank in a bitmap, other keys by a hash table, and without keys all
+/// rows share one slot. Many threads may probe it.
+class JoinTable {
+ public:
+  /// The blocks have columns of `types`, the last `null_safe.size()` of which are the keys.
+  JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks, const std::vector<Type>& types,
+            const std::vector<bool>& null_safe, double probe_rows);
+
+  /// The columns before the keys.
+  const Batch& rows() const { return rows_; }
+  /// Null for a null-safe key.
+  const std::shared_ptr<const KeyFilter>& filter(size_t key) const { return filters_[key]; }
+  bool has_null_key() const { return has_null_key_; }
+
+  /// Sets each probe row's slot, or kNoRow.
+  void find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* slots) const;
+  /// Whether each slot has one row, which is then `listed()[slot]`.
+  bool is_unique() const { return !starts_; }
+  /// A slot's rows are those of `listed()` from its start to the next slot's.
+  RowIndex start(RowIndex slot) const { return is_unique() ? slot : starts_.as<RowIndex>()[slot]; }
+  const RowIndex* listed() const { return listed_.as<RowIndex>(); }
+
+ private:
+  RowIndex rank_keys();
+  RowIndex hash_keys(std::span<const VectorPtr> keys, const std::vector<bool>& null_safe, RowIndex* slots);
+  void list_rows(const RowIndex* slots, RowIndex slot_count);
+
+  Reservation memory_;
+  Batch rows_;
+  std::vector<std::shared_ptr<const KeyFilter>> filters_;
+  bool has_null_key_ = false;
+  Buffer ranks_;  ///< The keys before each word of the first filter's bitmap.
+  std::unique_ptr<KeyTable> hashed_;
+  Buffer starts_;
+  Buffer listed_;
+};
+}  // namespace skiff

@@ -1,0 +1,112 @@
+#include "exec/key_filter.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "eval/predicates.h"
+#include "functions/aggregate/accumulator.h"
+#include "vector/compare.h"
+#include "vector/dispatch.h"
+#include "vector/rearrange.h"
+#include "vector/simd.h"
+
+namespace skiff {
+namespace {
+constexpr size_t kBloomBitsPerKey = 16;
+
+/// The four bits that a hash sets in its one word of a Bloom filter.
+uint64_t bloom_bits(uint64_t hash) {
+  const auto bit = [hash](int shift) { return uint64_t{1} << ((hash >> shift) % 64); };
+  return bit(40) | bit(46) | bit(52) | bit(58);
+}
+
+Buffer hashes_of(const Vector& vector) {
+  Buffer hashes = Buffer::of<uint64_t>(vector.size);
+  hash_rows(vector, hashes.as<uint64_t>(), true);
+  return hashes;
+}
+}  // namespace
+
+bool has_long_values(const Vector& vector) { return vector.type.physical() <= Physical::kInt64; }
+
+VectorPtr as_longs(const VectorPtr& vector) {
+  VectorPtr flat = flatten(vector);
+  if (flat->physical == Physical::kInt64) return flat;
+  auto longs = make_flat(TypeId::kLong, flat->size);
+  dispatch_integer(flat->physical, [&]<class T>() {
+    std::transform(flat->data<T>(), flat->data<T>() + flat->size, longs->data<int64_t>(),
+                   [](T value) { return static_cast<int64_t>(value); });
+  });
+  longs->validity = flat->validity;
+  return longs;
+}
+
+KeyFilter::KeyFilter(const VectorPtr& keys, double probe_rows) {
+  if (!has_long_values(*keys) || !fill_bitmap(*as_longs(keys), probe_rows)) fill_bloom(*keys);
+}
+
+bool KeyFilter::fill_bitmap(const Vector& longs, double probe_rows) {
+  const auto* values = longs.data<int64_t>();
+  simd::Bounds bounds{INT64_MAX, INT64_MIN};
+  if (longs.size > 0 && !longs.validity) {
+    bounds = simd::bounds_of(values, longs.size);
+  } else {
+    for_each_present(longs, [&](RowIndex row) {
+      bounds = {std::min(bounds.min, values[row]), std::max(bounds.max, values[row])};
+    });
+  }
+  has_range_ = true;
+  min_ = bounds.min;
+  max_ = bounds.max;
+  const uint64_t span = min_ > max_ ? 0 : static_cast<uint64_t>(max_) - static_cast<uint64_t>(min_);
+  const double affordable = std::max({longs.size * 256.0, std::min(probe_rows * 8, 0x1p27), 0x1p16});
+  if (static_cast<double>(span) >= std::min(affordable, 0x1p30)) return false;
+
+  bits_ = span + 1;
+  words_ = Buffer::filled(Vector::validity_bytes(bits_), 0);
+  for_each_present(longs, [words = words_.as<uint64_t>(), values, min = min_](RowIndex row) {
+    const auto bit = static_cast<uint64_t>(values[row] - min);
+    words[bit / 64] |= uint64_t{1} << (bit % 64);
+  });
+  return true;
+}
+
+void KeyFilter::fill_bloom(const Vector& keys) {
+  const size_t words = std::bit_ceil((keys.size * kBloomBitsPerKey / 64) + 1);
+  words_ = Buffer::filled(words * sizeof(uint64_t), 0);
+  const Buffer hashes = hashes_of(keys);
+  for_each_present(keys, [&](RowIndex row) {
+    const uint64_t hash = hashes.as<uint64_t>()[row];
+    words_.as<uint64_t>()[hash & (words - 1)] |= bloom_bits(hash);
+  });
+}
+
+Buffer KeyFilter::test(const VectorPtr& values) const {
+  const RowIndex rows = values->size;
+  auto result = boolean_vector(Buffer(rows), rows);
+  uint8_t* __restrict flags = result->data<uint8_t>();
+  const VectorPtr flat = is_exact() ? as_longs(values) : flatten(values);
+  if (is_exact()) {
+    simd::flag_in_bitmap(flat->data<int64_t>(), rows, min_, bits_, bitmap(), flags);
+  } else {
+    const Buffer row_hashes = hashes_of(*flat);
+    const uint64_t* hashes = row_hashes.as<uint64_t>();
+    const uint64_t* words = bitmap();
+    const size_t mask = (words_.size() / sizeof(uint64_t)) - 1;
+    for (RowIndex row = 0; row < rows; ++row)
+      flags[row] = (~words[hashes[row] & mask] & bloom_bits(hashes[row])) == 0;
+  }
+  result->validity = flat->validity;
+  return true_flags(*result);
+}
+
+bool KeyFilter::may_match(const ColumnStatistics& statistics) const {
+  if (!statistics.may_have_values || (has_range_ && min_ > max_)) return false;
+  if (!has_range_ || statistics.min.is_null() || statistics.max.is_null()) return true;
+  const int64_t low = std::max(statistics.min.as_long(), min_);
+  const int64_t high = std::min(statistics.max.as_long(), max_);
+  if (low > high || !is_exact()) return low <= high;
+  const uint64_t* first = bitmap() + ((low - min_) / 64);
+  return std::any_of(first, bitmap() + ((high - min_) / 64) + 1, [](uint64_t word) { return word != 0; });
+}
+}  // namespace skiff

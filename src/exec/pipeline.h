@@ -1,0 +1,97 @@
+#pragma once
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "exec/query_context.h"
+
+// A pipeline is a source, some operators and a sink. Each task has its own reader, operators and sink, which
+// run on one thread at a time, never wait, and throw SparkError.
+namespace skiff {
+class MorselReader {
+ public:
+  virtual ~MorselReader() = default;
+  virtual void open(size_t morsel) = 0;
+  /// Sets `out`, which may be empty. False at the morsel's end.
+  virtual bool next(Batch& out) = 0;
+};
+
+/// Rows cut into morsels, which in order give the rows' order.
+struct Source {
+  size_t morsels;
+  double rows;  ///< An estimate.
+  std::function<std::unique_ptr<MorselReader>()> make_reader;
+};
+
+enum class Step : uint8_t {
+  kNeedsInput,  ///< The input is used up.
+  kHasMore,     ///< Call again with the same input.
+};
+
+class Operator {
+ public:
+  virtual ~Operator() = default;
+  /// `in` is not empty. Sets `out`, which may be empty and may share memory with `in`.
+  virtual Step push(const Batch& in, Batch& out) = 0;
+};
+using MakeOperator = std::function<std::shared_ptr<Operator>()>;
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  /// `batch` is not empty. A task's morsels ascend.
+  virtual void consume(Batch batch, size_t morsel) = 0;
+  virtual void end_morsel(size_t /*morsel*/) {}
+  /// After the last morsel.
+  virtual void finish() {}
+  /// If the sink has no room for more of `morsel`, it takes `resume`, to post once it has, and returns true.
+  virtual bool park(size_t /*morsel*/, const Scheduler::Job& /*resume*/) { return false; }
+  /// Whether the sink takes the error, to report it when the morsel's turn comes.
+  virtual bool defer(size_t /*morsel*/, const std::exception_ptr& /*error*/) { return false; }
+};
+
+struct Pipeline {
+  struct Stage {
+    MakeOperator make;
+    OperatorStats* stats;
+  };
+
+  Source source;
+  OperatorStats* source_stats;
+  std::vector<Stage> stages{};
+  bool serial = false;  ///< One task sees all rows, in order.
+};
+
+/// The rows of a plan node, not yet computed: those of each pipeline in turn. It is run once.
+struct Stream {
+  Stream(Source source, OperatorStats& stats, int32_t partition_count = 1)
+      : pipelines{{std::move(source), &stats}}, partitions(partition_count) {}
+
+  void add_stage(OperatorStats& stats, const MakeOperator& make);
+  /// A stage that gives one batch for each.
+  void add_map(OperatorStats& stats, std::function<Batch(const Batch&)> map);
+  void make_serial();
+
+  std::vector<Pipeline> pipelines;
+  int32_t partitions;
+  bool sorted = false;  ///< The user has put the rows in an order, which `first` and its kin are to see.
+};
+
+/// How many tasks the pipeline is worth. Small inputs get one, so that their results repeat.
+size_t task_count(const QueryContext& context, const Pipeline& pipeline);
+
+/// Starts a task for each sink and returns. Morsels are numbered from `first_morsel`.
+void start_pipeline(QueryContext& context, const Pipeline& pipeline,
+                    std::span<const std::unique_ptr<Sink>> sinks, size_t first_morsel,
+                    OperatorStats& sink_stats, TaskGroup& tasks);
+
+/// Runs the stream into one sink a task, finishes the sinks and waits.
+void run_stream(QueryContext& context, Stream stream, OperatorStats& sink_stats,
+                FunctionRef<std::unique_ptr<Sink>()> make_sink);
+
+/// A source that computes each morsel whole and hands it out in slices. The reservation lasts until the next
+/// one.
+Source computed_source(QueryContext& context, OperatorStats& stats, size_t morsels, double rows,
+                       std::function<Batch(size_t morsel, Reservation& memory)> compute);
+}  // namespace skiff

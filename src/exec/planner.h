@@ -1,0 +1,28 @@
+#pragma once
+#include "exec/block.h"
+#include "exec/key_filter.h"
+#include "exec/pipeline.h"
+#include "plan/plans.h"
+
+namespace skiff {
+/// Turns plan nodes into streams, on the driver thread. Whatever a node needs whole, such as a join's build
+/// side, is run on the spot, so the streams planned after it know its keys and its true size.
+class Planner {
+ public:
+  explicit Planner(QueryContext& context) : context_(context) {}
+
+  Stream stream_of(const Plan& plan, const JoinFilters& filters = {});
+
+ private:
+  /// Null unless `plan` is a scan, bare or under a filter that the scan can apply.
+  std::optional<Stream> filtered_scan(const Plan& plan, const JoinFilters& filters, const Exprs& readers);
+  Stream project_stream(OperatorStats& stats, const Project& project, const JoinFilters& filters);
+  Stream union_stream(OperatorStats& stats, const Union& node, const JoinFilters& filters);
+  Stream limit_stream(OperatorStats& stats, const Limit& limit);
+  Stream tail_stream(OperatorStats& stats, const Tail& tail);
+  Stream shared_stream(OperatorStats& stats, const Shared& shared);
+
+  QueryContext& context_;
+  std::unordered_map<int64_t, std::pair<Blocks, int32_t>> shared_;  ///< Rows and partition count, by key.
+};
+}  // namespace skiff

@@ -1,0 +1,8 @@
+#pragma once
+#include "plan/node.h"
+#include "plan/table.h"
+
+namespace skiff {
+/// Whether a condition that reads one column may be true for a row with these statistics.
+bool may_be_true(const Expr& condition, const ColumnStatistics& statistics);
+}  // namespace skiff

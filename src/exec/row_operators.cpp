@@ -1,0 +1,134 @@
+#include "exec/row_operators.h"
+
+#include <algorithm>
+
+#include "eval/evaluator.h"
+#include "plan/expressions.h"
+#include "plan/rewrite.h"
+#include "vector/rearrange.h"
+
+namespace skiff {
+namespace {
+class FilterOperator final : public Operator {
+ public:
+  FilterOperator(const Exprs& terms, const Attributes& input) {
+    for (const ExprPtr& term : terms) terms_.emplace_back(Exprs{term}, input);
+  }
+  Step push(const Batch& in, Batch& out) override {
+    out = in;
+    for (Evaluator& term : terms_) {
+      const Selection kept = term.select(out);
+      if (kept.size < out.rows) out = select_rows(out, kept);
+    }
+    return Step::kNeedsInput;
+  }
+
+ private:
+  std::vector<Evaluator> terms_;
+};
+
+/// Gives one batch for each projection.
+class ProjectOperator final : public Operator {
+ public:
+  ProjectOperator(const std::vector<Exprs>& projections, const Attributes& input) {
+    for (const Exprs& exprs : projections) projections_.emplace_back(exprs, input);
+  }
+  Step push(const Batch& in, Batch& out) override {
+    out = projections_[next_].evaluate(in);
+    next_ = (next_ + 1) % projections_.size();
+    return next_ == 0 ? Step::kNeedsInput : Step::kHasMore;
+  }
+
+ private:
+  std::vector<Evaluator> projections_;
+  size_t next_ = 0;
+};
+
+/// The input's last column is the list.
+class ExplodeOperator final : public Operator {
+ public:
+  ExplodeOperator(bool outer, RowIndex batch_rows) : outer_(outer), batch_rows_(batch_rows) {}
+
+  Step push(const Batch& in, Batch& out) override {
+    const Vector& lists = *in.columns.back();
+    const Vector& flat = lists.flat();
+    Selection parents{0, Buffer::of<RowIndex>(batch_rows_)};
+    auto positions = make_flat(TypeId::kInt, batch_rows_);
+    std::vector<RowIndex> elements;
+    while (row_ < in.rows && parents.size < batch_rows_) {
+      const RowIndex slot = lists.flat_row(row_);
+      const ListRange range = flat.is_null(slot) ? ListRange{} : flat.data<ListRange>()[slot];
+      if (range.size > 0 || outer_) {
+        if (range.size == 0) positions->set_null(parents.size);
+        positions->data<RowIndex>()[parents.size] = position_;
+        parents.rows.as<RowIndex>()[parents.size++] = row_;
+        elements.push_back(range.size == 0 ? kNoRow : range.offset + position_);
+      }
+      if (++position_ >= range.size) {
+        position_ = 0;
+        ++row_;
+      }
+    }
+    out = select_rows(first_columns(in, in.columns.size() - 1), parents);
+    out.columns.push_back(slice_rows(positions, 0, parents.size));
+    out.columns.push_back(take_or_null(*flat.children[0], elements));
+    if (row_ < in.rows) return Step::kHasMore;
+    row_ = 0;
+    return Step::kNeedsInput;
+  }
+
+ private:
+  bool outer_;
+  RowIndex batch_rows_;
+  RowIndex row_ = 0;
+  RowIndex position_ = 0;
+};
+
+/// A function of a row's place must see all rows in order, so then one operator serves the whole stream.
+void add_evaluating_stage(Stream& stream, OperatorStats& stats, const Exprs& exprs,
+                          const MakeOperator& make) {
+  if (std::ranges::all_of(exprs, is_deterministic)) return stream.add_stage(stats, make);
+  stream.make_serial();
+  stream.add_stage(stats, [only = make()] { return only; });
+}
+}  // namespace
+
+void add_filter(Stream& stream, OperatorStats& stats, const ExprPtr& condition, const Attributes& input) {
+  add_evaluating_stage(stream, stats, {condition}, [terms = conjuncts(condition), input] {
+    return std::make_shared<FilterOperator>(terms, input);
+  });
+}
+
+void add_projection(Stream& stream, OperatorStats& stats, const Exprs& exprs, const Attributes& input) {
+  add_evaluating_stage(stream, stats, exprs, [exprs, input] {
+    return std::make_shared<ProjectOperator>(std::vector<Exprs>{exprs}, input);
+  });
+}
+
+void add_columns(Stream& stream, OperatorStats& stats, const Exprs& exprs, const Attributes& input) {
+  if (exprs.empty()) return;
+  Exprs all = make_columns(input);
+  all.insert(all.end(), exprs.begin(), exprs.end());
+  add_projection(stream, stats, all, input);
+}
+
+void add_expand(Stream& stream, OperatorStats& stats, const Expand& expand) {
+  Exprs all;
+  for (const Exprs& exprs : expand.projections) all.insert(all.end(), exprs.begin(), exprs.end());
+  add_evaluating_stage(stream, stats, all, [&expand] {
+    return std::make_shared<ProjectOperator>(expand.projections, expand.input->output);
+  });
+}
+
+void add_explode(Stream& stream, OperatorStats& stats, const Explode& explode, RowIndex batch_rows) {
+  add_columns(stream, stats, {explode.list}, explode.input->output);
+  stream.add_stage(stats, [outer = explode.outer, batch_rows] {
+    return std::make_shared<ExplodeOperator>(outer, batch_rows);
+  });
+}
+
+Batch first_columns(Batch batch, size_t count) {
+  batch.columns.resize(count);
+  return batch;
+}
+}  // namespace skiff

@@ -1,0 +1,19 @@
+#pragma once
+#include "exec/key_filter.h"
+#include "exec/pipeline.h"
+#include "plan/plans.h"
+#include "plan/rewrite.h"
+
+namespace skiff {
+struct ScanRequest {
+  const Scan& scan;
+  Exprs conditions;  ///< Deterministic; those that can raise are applied last, in this order.
+  JoinFilters join_filters;
+  /// The columns that anyone reads afterwards. The others' places hold constants.
+  ColumnSet wanted;
+};
+
+/// Reads the filters' columns first, the filter that drops most for its cost before the others, and the
+/// remaining columns only where rows are left.
+Stream scan_stream(QueryContext& context, OperatorStats& stats, const ScanRequest& request);
+}  // namespace skiff
