@@ -1,0 +1,42 @@
+#include "optimizer/optimizer.h"
+
+#include <algorithm>
+
+#include "optimizer/passes.h"
+
+namespace skiff {
+PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const OptimizerOptions& options) {
+  if (!options.enabled) return remove_subqueries(plan, settings);
+  PlanPtr result = simplify_expressions(remove_subqueries(plan, settings), settings);
+  result = drop_unobserved(result, options.partitions_observed);
+  result = merge_projections(prune_columns(push_down_filters(result)));
+  result = push_down_limits(simplify_expressions(result, settings));
+  result = order_joins(share_subplans(split_distinct_aggregates(result)));
+  return merge_projections(prune_columns(result));
+}
+
+PlanPtr filtered(PlanPtr input, const Exprs& conditions) {
+  return conditions.empty() ? input : make_plan(Filter{std::move(input), make_and(conditions)});
+}
+
+PlanPtr with_output(PlanPtr plan, const Attributes& columns) {
+  if (std::ranges::equal(plan->output, columns, {}, &Attribute::id, &Attribute::id)) return plan;
+  return make_plan(Project{std::move(plan), pass_columns(columns)});
+}
+
+Substitutions definitions_of(const NamedExprs& columns) {
+  Substitutions definitions;
+  for (const NamedExpr& named : columns) definitions.emplace(named.column.id, named.expr);
+  return definitions;
+}
+
+bool is_deterministic_node(const Plan& plan) {
+  bool deterministic = true;
+  for_each_expr(plan, [&](const ExprPtr& expr) { deterministic = deterministic && is_deterministic(expr); });
+  return deterministic;
+}
+
+bool contains(const Exprs& exprs, const ExprPtr& expr) {
+  return std::ranges::any_of(exprs, [&](const ExprPtr& other) { return equal(other, expr); });
+}
+}  // namespace skiff
