@@ -11,6 +11,10 @@
 #include "errors/function_ref.h"
 #include "formats/file_format.h"
 
+#ifdef SKIFF_MIMALLOC
+#include <mimalloc-new-delete.h>  // As the server has it.
+#endif
+
 namespace skiff {
 namespace {
 constexpr RowIndex kWindowRows = 2048;

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "formats/parquet/byte_cursor.h"
+
 namespace skiff::parquet {
 namespace {
 static_assert(std::endian::native == std::endian::little);
@@ -18,51 +20,43 @@ constexpr size_t kLanes = 4;
 constexpr uint32_t kStepBytes = 16;
 /// Compressors work on blocks of this size and never refer from one block into another.
 constexpr ptrdiff_t kBlockBytes = 65536;
-/// No tag that the unchecked loop takes moves either cursor further than this.
-constexpr ptrdiff_t kLongestTag = 64;
+/// No unchecked step moves either cursor further than this, or touches a byte twice as far.
+constexpr ptrdiff_t kLongestStep = 64;
+constexpr ptrdiff_t kHeadStartSteps = 64;
+constexpr uint32_t kWordBytes = 8;
 /// How far ahead of a place of interest a parse starts, so as to be in step with the tags there.
 constexpr ptrdiff_t kRunUpBytes = 128;
 /// Marks a tag that the branch-free step must leave alone: no offset is as large.
 constexpr uint32_t kUnusual = 1U << 20;
 
-/// What a tag byte means, one array a field so that each is a memory operand of the step.
+/// What a tag byte means, one array a field so that each is a memory operand of a step.
 struct TagTable {
-  std::array<uint64_t, 256> advance;      ///< Input bytes up to the next tag.
-  std::array<uint32_t, 256> offset_mask;  ///< The bits after the tag that belong to the offset.
-  std::array<uint32_t, 256> offset_base;  ///< The offset's bits in the tag; a literal's length.
-  std::array<uint32_t, 256> length;       ///< Output bytes, or kUnusual.
+  std::array<uint64_t, 256> advance;       ///< Input bytes up to the next tag.
+  std::array<uint32_t, 256> length;        ///< Output bytes, or kUnusual.
+  std::array<uint32_t, 256> step_length;   ///< The same, but kUnusual beyond kStepBytes.
+  std::array<uint32_t, 256> offset_mask;   ///< The bits after the tag that belong to the offset.
+  std::array<uint32_t, 256> offset_base;   ///< The offset's bits in the tag; a literal's length.
+  std::array<uint64_t, 256> literal_mask;  ///< The bits of a word that a short literal fills.
+  /// For a copy, the tag of the literal that makes a word with it, if there is one; else kUnusual.
+  std::array<uint32_t, 256> word_head;
 };
 
-constexpr TagTable make_tag_table(uint32_t longest) {
+constexpr TagTable kTags = [] {
   TagTable table{};
   for (uint32_t tag = 0; tag < 256; ++tag) {
-    uint32_t length = (tag >> 2) + 1;
-    switch (tag & 3) {
-      case 0:
-        table.advance[tag] = length + 1;
-        table.offset_base[tag] = length;
-        if (length > 60) length = kUnusual;
-        break;
-      case 1:
-        length = ((tag >> 2) & 7) + 4;
-        table.advance[tag] = 2;
-        table.offset_mask[tag] = 0xff;
-        table.offset_base[tag] = (tag >> 5) << 8;
-        break;
-      case 2:
-        table.advance[tag] = 3;
-        table.offset_mask[tag] = 0xffff;
-        break;
-      default:
-        length = kUnusual;
-    }
-    table.length[tag] = length <= longest ? length : kUnusual;
+    const uint32_t kind = tag & 3;
+    uint32_t length = kind == 1 ? ((tag >> 2) & 7) + 4 : (tag >> 2) + 1;
+    table.advance[tag] = 1 + (kind == 0 ? length : kind);
+    table.offset_mask[tag] = (1U << (8 * kind)) - 1;
+    if (kind < 2) table.offset_base[tag] = kind == 0 ? length : (tag >> 5) << 8;
+    if (kind == 3 || (kind == 0 && length > 60)) length = kUnusual;
+    table.length[tag] = length;
+    table.step_length[tag] = length <= kStepBytes ? length : kUnusual;
+    table.word_head[tag] = kind != 0 && length < kWordBytes ? (kWordBytes - length - 1) << 2 : kUnusual;
+    if (length < kWordBytes) table.literal_mask[tag] = (uint64_t{1} << (8 * length)) - 1;
   }
   return table;
-}
-
-template <uint32_t Longest>
-constexpr TagTable kTags = make_tag_table(Longest);
+}();
 
 /// A run of whole tags that refers to no output but its own.
 struct Segment {
@@ -146,93 +140,144 @@ template <size_t Bytes>
   for (; out < end; out += 16, source += 16) move_bytes<16>(out, source);
 }
 
+[[gnu::always_inline]] inline uint32_t offset_of(size_t tag, const uint8_t* after_tag) {
+  return (load_unaligned<uint32_t>(after_tag) & kTags.offset_mask[tag]) + kTags.offset_base[tag];
+}
+
+[[gnu::always_inline]] inline intptr_t address(const uint8_t* byte) {
+  return reinterpret_cast<intptr_t>(byte);
+}
+
 /// Decodes the tag before `in` without looking at the ends of input or output. False, with
 /// nothing done, when the tag needs step_checked.
-[[gnu::always_inline]] inline bool step_unchecked(const uint8_t*& in, uint8_t*& out,
-                                                  uint8_t* const& out_begin) {
-  const TagTable& tags = kTags<kStepBytes>;
+[[gnu::always_inline]] inline bool step_tag(const uint8_t*& in, uint8_t*& out, uint8_t* const& out_begin) {
   const size_t tag = in[-1];
-  uint32_t trailer = 0;
-  std::memcpy(&trailer, in, sizeof trailer);
-  const uintptr_t offset = (trailer & tags.offset_mask[tag]) + tags.offset_base[tag];
-  uintptr_t length = tags.length[tag];
-  auto source = static_cast<intptr_t>(reinterpret_cast<uintptr_t>(out) - offset);
-  if (source < reinterpret_cast<intptr_t>(out_begin)) [[unlikely]]
+  const intptr_t offset = offset_of(tag, in);
+  intptr_t length = kTags.step_length[tag];
+  intptr_t source = address(out) - offset;
+  if (source < address(out_begin)) [[unlikely]]
     return false;
   if (offset >= length) [[likely]] {
     // Literals and copies alternate unpredictably, and compilers turn a plain `?:` into a branch.
 #ifdef __x86_64__
     asm("testb $3, %b1\n\tcmovz %2, %0" : "+r"(source) : "r"(tag), "r"(in) : "cc");
 #else
-    source ^= (source ^ reinterpret_cast<intptr_t>(in)) & -static_cast<intptr_t>((tag & 3) == 0);
+    source ^= (source ^ address(in)) & -static_cast<intptr_t>((tag & 3) == 0);
 #endif
-    move_bytes<kStepBytes>(out,
-                           reinterpret_cast<const uint8_t*>(source));  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    move_bytes<kStepBytes>(out, reinterpret_cast<const uint8_t*>(source));
   } else {
-    length = kTags<kLongestTag>.length[tag];
+    length = kTags.length[tag];
     if (length == kUnusual || offset == 0) return false;
     if (offset < length) {
       repeat_pattern(out, offset, length);
     } else {
-      move_bytes<kLongestTag>(out, (tag & 3) == 0 ? in : out - offset);
+      move_bytes<kLongestStep>(out, (tag & 3) == 0 ? in : out - offset);
     }
   }
   out += length;
-  in += tags.advance[tag];
+  in += kTags.advance[tag];
   return true;
 }
 
-/// How many tags the segment surely has room for, with what a step may touch beyond its tag.
+/// As step_tag, for pages of 64-bit integers. There a value is a literal of its low bytes and a copy of an
+/// earlier value's high ones. Merging the two in a register makes one store, which later loads can be
+/// forwarded from; a load that spans two stores has to wait for both to reach the cache.
+[[gnu::always_inline]] inline bool step_word(const uint8_t*& in, uint8_t*& out, uint8_t* const& out_begin) {
+  const uint32_t head = in[-1];
+  const uint8_t* after_tail = in + (head >> 2) + 2;
+  const size_t tail = after_tail[-1];
+
+  const uint32_t offset = offset_of(tail, after_tail);
+  if (kTags.word_head[tail] != head || offset < kWordBytes || address(out) - offset < address(out_begin))
+      [[unlikely]] {
+    return step_tag(in, out, out_begin);
+  }
+  auto word = load_unaligned<uint64_t>(out - offset);
+  word ^= (word ^ load_unaligned<uint64_t>(in)) & kTags.literal_mask[head];
+  std::memcpy(out, &word, sizeof word);
+  out += kWordBytes;
+  in = after_tail + (tail & 3) + 1;
+  return true;
+}
+
+/// Whether the segment begins with what step_word is quick at.
+bool holds_words(const Segment& segment) {
+  constexpr int kSampledTags = 96;
+  int words = 0;
+  uint64_t head_length = 0;
+  const uint8_t* in = segment.in;
+  for (int i = 0; i < kSampledTags && in < segment.in_end; ++i) {
+    const std::optional<Tag> tag = parse_tag(in, segment.in_end);
+    if (!tag) break;
+    words += static_cast<int>(!tag->is_literal && head_length + tag->length == kWordBytes &&
+                              tag->offset % kWordBytes == 0);
+    head_length = tag->is_literal ? tag->length : 0;
+    in = tag->next;
+  }
+  return words > kSampledTags / 8;
+}
+
+/// How many steps the segment surely has room for.
 ptrdiff_t unchecked_steps(const Segment& segment) {
-  return (std::min(segment.in_end - segment.in, segment.out_end - segment.out) / kLongestTag) - 1;
+  return (std::min(segment.in_end - segment.in, segment.out_end - segment.out) / kLongestStep) - 1;
 }
 
-/// Steps the lanes in turn until one needs a checked step, and returns that one.
-template <size_t... Lane>
-[[gnu::noinline]] size_t run_lanes(Segment* lanes, std::index_sequence<Lane...> /*unused*/) {
-  while (true) {
-    const std::array<ptrdiff_t, sizeof...(Lane)> room{unchecked_steps(lanes[Lane])...};
-    const auto tightest = std::ranges::min_element(room);
-    if (*tightest <= 0) return static_cast<size_t>(tightest - room.begin());
-    const uint8_t* in[] = {(lanes[Lane].in + 1)...};  // NOLINT(modernize-avoid-c-arrays)
-    uint8_t* out[] = {lanes[Lane].out...};            // NOLINT(modernize-avoid-c-arrays)
-    size_t stopped = kLanes;
-    for (ptrdiff_t steps = *tightest; steps > 0; --steps) {
-      if (!((step_unchecked(in[Lane], out[Lane], lanes[Lane].out_begin) || (stopped = Lane, false)) && ...))
-          [[unlikely]]
-        break;
-    }
-    ((lanes[Lane].in = in[Lane] - 1, lanes[Lane].out = out[Lane]), ...);
-    if (stopped != kLanes) return stopped;
+/// Steps the lanes in turn for a while. Returns one that needs a checked step, or kLanes.
+template <auto Step, size_t... Lane>
+[[gnu::noinline]] size_t run_lanes(Segment* lanes, ptrdiff_t most_steps,
+                                   std::index_sequence<Lane...> /*unused*/) {
+  const std::array<ptrdiff_t, sizeof...(Lane)> room{unchecked_steps(lanes[Lane])...};
+  const auto tightest = std::ranges::min_element(room);
+  if (*tightest <= 0) return static_cast<size_t>(tightest - room.begin());
+  const uint8_t* in[] = {(lanes[Lane].in + 1)...};  // NOLINT(modernize-avoid-c-arrays)
+  uint8_t* out[] = {lanes[Lane].out...};            // NOLINT(modernize-avoid-c-arrays)
+  size_t stopped = kLanes;
+  for (ptrdiff_t steps = std::min(*tightest, most_steps); steps > 0; --steps) {
+    if (!((Step(in[Lane], out[Lane], lanes[Lane].out_begin) || (stopped = Lane, false)) && ...)) [[unlikely]]
+      break;
   }
+  ((lanes[Lane].in = in[Lane] - 1, lanes[Lane].out = out[Lane]), ...);
+  return stopped;
 }
 
-template <size_t Count = kLanes>
-size_t run_some_lanes(Segment* lanes, size_t count) {
+template <auto Step, size_t Count = kLanes>
+size_t run_some_lanes(Segment* lanes, size_t count, ptrdiff_t most_steps) {
   if constexpr (Count > 1) {
-    if (count < Count) return run_some_lanes<Count - 1>(lanes, count);
+    if (count < Count) return run_some_lanes<Step, Count - 1>(lanes, count, most_steps);
   }
-  return run_lanes(lanes, std::make_index_sequence<Count>());
+  return run_lanes<Step>(lanes, most_steps, std::make_index_sequence<Count>());
 }
 
 /// Decodes the segments, and lists the stream of each that fails or does not fill its output.
-std::vector<size_t> decode_segments(std::span<const Segment> segments) {
+std::vector<size_t> decode_segments(std::vector<Segment> segments) {
+  const auto work_left = [](const Segment& segment) { return segment.out_end - segment.out; };
+  const auto run =
+      !segments.empty() && holds_words(segments[0]) ? run_some_lanes<step_word> : run_some_lanes<step_tag>;
+  // Segments start a multiple of 4 KiB apart, where the processor takes one lane's load for a read of
+  // another's store. Head starts put them out of phase.
+  for (size_t i = 1; i < std::min(segments.size(), kLanes + 1); ++i)
+    run(&segments[i], 1, static_cast<ptrdiff_t>(i) * kHeadStartSteps);
   std::vector<size_t> failed;
-  std::array<Segment, kLanes> lanes{};
-  size_t active = 0;
-  while (true) {
-    for (; active < kLanes && !segments.empty(); segments = segments.subspan(1))
-      lanes[active++] = segments[0];
-    if (active == 0) return failed;
-    Segment& lane = lanes[run_some_lanes(lanes.data(), active)];
-    bool sound = true;
-    do {
-      sound = lane.in == lane.in_end || step_checked(lane);
-    } while (sound && lane.in != lane.in_end && unchecked_steps(lane) <= 0);
+  while (!segments.empty()) {
+    // The lanes go to the segments with the most left, so that all end together and no lane idles.
+    if (segments.size() > kLanes) {
+      const std::span all(segments);
+      const auto shortest = std::ranges::min_element(all.first(kLanes), {}, work_left);
+      const auto waiting = std::ranges::max_element(all.subspan(kLanes), {}, work_left);
+      if (work_left(*waiting) > work_left(*shortest)) std::iter_swap(shortest, waiting);
+    }
+    const size_t stopped = run(segments.data(), segments.size(), PTRDIFF_MAX);
+    if (stopped == kLanes) continue;
+    Segment& lane = segments[stopped];
+    bool sound = lane.in == lane.in_end || step_checked(lane);
+    while (sound && lane.in != lane.in_end && unchecked_steps(lane) <= 0) sound = step_checked(lane);
     if (sound && lane.in != lane.in_end) continue;
     if (!sound || lane.out != lane.out_end) failed.push_back(lane.stream);
-    lane = lanes[--active];
+    lane = segments.back();
+    segments.pop_back();
   }
+  return failed;
 }
 
 /// Where the tags start, if the stream says that it holds `size` bytes. Otherwise null.
@@ -264,14 +309,13 @@ bool opens_block(const uint8_t* in, const uint8_t* end) {
 /// with the true tags, and a compressor emits two literals in a row only where blocks meet.
 /// Requires: kRunUpBytes of input precede `from`.
 const uint8_t* find_block_start(const uint8_t* from, const uint8_t* to, const uint8_t* end) {
-  const TagTable& tags = kTags<kLongestTag>;
   uint32_t previous = 1;
   for (const uint8_t* in = from - kRunUpBytes; in < to;) {
     const uint32_t tag = *in;
     if (((tag | previous) & 3) == 0 && in >= from && opens_block(in, end)) return in;
     previous = tag;
     // A long literal is as likely a misread byte, and following it would leap over the block's start.
-    const uint64_t advance = tags.length[tag] == kUnusual ? 1 : tags.advance[tag];
+    const uint64_t advance = kTags.length[tag] == kUnusual ? 1 : kTags.advance[tag];
     in += std::min<uint64_t>(advance, to - in);
   }
   return nullptr;
@@ -329,10 +373,10 @@ bool snappy_decompress(std::span<const SnappyStream> streams) {
   }
   std::vector<Segment> segments;
   for (const Segment& whole : wholes) {
-    const size_t share = streams[whole.stream].output.size() * kLanes;
+    const size_t share = streams[whole.stream].output.size() * (kLanes + 1);
     cut_at_blocks(whole, static_cast<ptrdiff_t>((share + (total_bytes / 2)) / total_bytes), segments);
   }
-  std::vector<size_t> failed = decode_segments(segments);
+  std::vector<size_t> failed = decode_segments(std::move(segments));
   if (failed.empty()) return true;
 
   // A failure may be a wrong cut, so only a stream that fails uncut is damaged.

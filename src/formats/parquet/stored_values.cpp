@@ -18,6 +18,8 @@ StoredValues split_plain_byte_arrays(Buffer body, size_t most) {
   auto* extents = values.extents.as<Extent>();
   size_t count = 0;
   for (size_t offset = 4; count < most && offset <= size; ++count) {
+    // Each length gives the place of the next, so a cache miss would hold up everything.
+    __builtin_prefetch(bytes + std::min(offset + 1024, size));
     const auto length = load_unaligned<uint32_t>(bytes + offset - 4);
     if (length > size - offset) break;
     extents[count] = {.offset = static_cast<uint32_t>(offset), .size = length};
