@@ -20,7 +20,9 @@ constexpr size_t kPartitions = size_t{1} << kPartitionBits;
 /// The groups of a table that stays in the L2 cache, and of one that stays in L3.
 constexpr RowIndex kSmallTableGroups = 28'000;
 constexpr RowIndex kLargeTableGroups = 500'000;
-constexpr size_t kLargestTableBytes = size_t{32} << 20;
+constexpr size_t kLargestTableBytes = size_t{64} << 20;
+constexpr size_t kLargestArraySlots = size_t{1} << 21;
+constexpr size_t kArraySlotsPerRow = 8;
 
 /// The input's columns are the keys, then each function's arguments and filter.
 struct AggregateLayout {
@@ -33,6 +35,7 @@ struct AggregateLayout {
   };
   std::vector<Type> key_types;
   std::vector<Function> functions;
+  size_t array_limit = 0;  ///< For the tasks' key tables.
 };
 
 /// The states of all functions for some groups.
@@ -100,8 +103,8 @@ class GroupStates {
 /// Numbers groups by a batch's first columns. Without keys there is always the one group.
 class GroupIndex {
  public:
-  explicit GroupIndex(const AggregateLayout& layout)
-      : key_count_(layout.key_types.size()), table(layout.key_types) {}
+  GroupIndex(const AggregateLayout& layout, size_t array_limit)
+      : key_count_(layout.key_types.size()), table(layout.key_types, array_limit) {}
 
   RowIndex size() const { return key_count_ == 0 ? 1 : table.size(); }
   Groups groups_of(const Batch& batch) {
@@ -173,7 +176,10 @@ class SavedGroups {
 class AggregateSink final : public Sink {
  public:
   AggregateSink(SavedGroups& saved, MemoryPoolPtr pool)
-      : saved_(saved), index_(saved.layout), states_(saved.layout), memory_(std::move(pool)) {}
+      : saved_(saved),
+        index_(saved.layout, saved.layout.array_limit),
+        states_(saved.layout),
+        memory_(std::move(pool)) {}
 
   void consume(Batch batch, size_t /*morsel*/) override {
     if (rows_to_pass_ > 0) return pass_through(batch);
@@ -181,7 +187,9 @@ class AggregateSink final : public Sink {
     rows_ += batch.rows;
     const size_t bytes = index_.table.bytes() + states_.bytes();
     memory_.resize(bytes);
-    if (index_.size() < capacity_ && (bytes < kLargestTableBytes || index_.size() < 2)) return;
+    if ((index_.size() < capacity_ || index_.table.is_array()) &&
+        (bytes < kLargestTableBytes || index_.size() < 2))
+      return;
 
     // How often keys have repeated by now tells how many there are in all.
     constexpr double kHardlyRepeats = 1.03;
@@ -244,7 +252,7 @@ class AggregateSink final : public Sink {
 };
 
 Batch merge_groups(const AggregateLayout& layout, Blocks blocks, Reservation& memory) {
-  GroupIndex index(layout);
+  GroupIndex index(layout, total_rows(blocks) * kArraySlotsPerRow);
   GroupStates states(layout);
   for (BlockPtr& block : blocks) {
     const Batch saved = std::exchange(block, nullptr)->load();
@@ -281,6 +289,8 @@ Stream aggregate_stream(QueryContext& context, OperatorStats& stats, const Aggre
     for (const ExprPtr& argument : call.arguments) columns.push_back(guarded(argument, call.filter));
     if (call.filter) columns.push_back(call.filter);
   }
+  layout.array_limit =
+      static_cast<size_t>(std::min<double>(input.pipelines[0].source.rows, kLargestArraySlots));
   OperatorStats arguments{.pool = stats.pool};
   add_projection(input, arguments, columns, aggregate.input->output);
 

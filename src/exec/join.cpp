@@ -15,17 +15,18 @@ constexpr RowIndex kBuildRowsPerMorsel = RowIndex{1} << 16;
 
 /// A filter on a key holds for the other side's key too, in a join of any kind: dropping a row that fails it
 /// changes only output rows that fail it as well.
-JoinFilters filters_for(const Plan& input, Side side, const JoinFilters& filters,
-                        const std::vector<JoinKey>& keys) {
+RuntimeFilters filters_for(const Plan& input, JoinKind kind, Side side, const RuntimeFilters& filters,
+                           const std::vector<JoinKey>& keys) {
   const ColumnSet own = ids_of(input.output);
-  JoinFilters result;
-  for (const JoinFilter& filter : filters) {
+  RuntimeFilters result;
+  for (const RuntimeFilter& filter : filters) {
+    if (!filter.values->rejects_null() && kind != JoinKind::kInner) continue;
     if (own.contains(filter.column)) result.push_back(filter);
     for (const JoinKey& key : keys) {
       const auto* mine = key.of(side)->as<ColumnRef>();
       const auto* theirs = key.of(other_side(side))->as<ColumnRef>();
       if (mine != nullptr && theirs != nullptr && theirs->column.id == filter.column)
-        result.push_back({mine->column.id, filter.keys});
+        result.push_back({mine->column.id, filter.values});
     }
   }
   return result;
@@ -61,8 +62,8 @@ Source build_rows_source(QueryContext& context, OperatorStats& stats, const std:
 }
 }  // namespace
 
-Stream join_stream(QueryContext& context, OperatorStats& stats, const Join& join, const JoinFilters& filters,
-                   PlanInput plan_input) {
+Stream join_stream(QueryContext& context, OperatorStats& stats, const Join& join,
+                   const RuntimeFilters& filters, PlanInput plan_input) {
   SKIFF_CHECK(!join.lateral &&
               (join.build == Side::kRight || (!join.membership && join.kind != JoinKind::kSingle)));
   JoinKeys split = split_join_keys(join.condition, *join.left, *join.right);
@@ -81,7 +82,7 @@ Stream join_stream(QueryContext& context, OperatorStats& stats, const Join& join
   }
 
   const auto side_filters = [&](Side side) {
-    return filters_for(state->side(side), side, filters, equalities);
+    return filters_for(state->side(side), join.kind, side, filters, equalities);
   };
   const auto materialize_side = [&](Side side) {
     Stream stream = plan_input(state->side(side), side_filters(side));
@@ -110,8 +111,15 @@ Stream join_stream(QueryContext& context, OperatorStats& stats, const Join& join
   state->probe_keys = keys_of(split.keys, probe_side);
   state->table =
       std::make_unique<JoinTable>(context, stats, std::move(build), types, null_safe, join.probe_rows);
+  if (const auto range =
+          find_range_condition(split.residual, state->side(state->build), state->side(probe_side));
+      range && split.keys.empty() && !state->table->is_unique()) {
+    state->ranges =
+        std::make_unique<RangeIndex>(*range, state->table->rows(), state->side(state->build).output);
+    state->probe_keys = state->ranges->probe_exprs();
+  }
 
-  JoinFilters probe_filters = side_filters(probe_side);
+  RuntimeFilters probe_filters = side_filters(probe_side);
   for (size_t i = 0; i < equalities.size() && !keeps_unmatched(join.kind, probe_side); ++i) {
     const auto* key = state->probe_keys[i]->as<ColumnRef>();
     if (key != nullptr && state->table->filter(i))

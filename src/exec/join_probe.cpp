@@ -64,10 +64,15 @@ class ProbeOperator final : public Operator {
  private:
   void start(const Batch& in) {
     const Batch keys = keys_.evaluate(in);
-    slots_.resize(in.rows);
-    table_.find(keys.columns, in.rows, slots_.data());
     const Buffer flags(in.rows);
-    std::ranges::transform(slots_, flags.as(), [](RowIndex slot) { return slot != kNoRow; });
+    if (state_->ranges) {
+      ranges_ = state_->ranges->find(keys);
+      std::ranges::transform(ranges_, flags.as(), [](RowRange range) { return range.size() > 0; });
+    } else {
+      slots_.resize(in.rows);
+      table_.find(keys.columns, in.rows, slots_.data());
+      std::ranges::transform(slots_, flags.as(), [](RowIndex slot) { return slot != kNoRow; });
+    }
     found_ = flagged_rows(flags, in.rows);
     next_ = taken_ = 0;
     if (!tracks_probe_) return;
@@ -97,12 +102,13 @@ class ProbeOperator final : public Operator {
     Pairs pairs{{0, Buffer::of<RowIndex>(capacity)}, {0, Buffer::of<RowIndex>(capacity)}};
     RowIndex* __restrict probe_rows = pairs.probe.rows.as<RowIndex>();
     RowIndex* __restrict build_rows = pairs.build.rows.as<RowIndex>();
-    const RowIndex* listed = table_.listed();
+    const RowIndex* listed = state_->ranges ? state_->ranges->listed() : table_.listed();
     RowIndex count = 0;
     while (next_ < found_.size && count < capacity) {
       const RowIndex row = found_[next_];
-      const RowIndex begin = table_.start(slots_[row]) + taken_;
-      const RowIndex left = is_settled(row, listed[begin]) ? 0 : table_.start(slots_[row] + 1) - begin;
+      const RowRange range = state_->ranges ? ranges_[row] : table_.rows_of(slots_[row]);
+      const RowIndex begin = range.begin + taken_;
+      const RowIndex left = is_settled(row, listed[begin]) ? 0 : range.end - begin;
       const RowIndex now = std::min(left, capacity - count);
       for (RowIndex i = 0; i < now; ++i) {
         probe_rows[count] = row;
@@ -167,6 +173,7 @@ class ProbeOperator final : public Operator {
 
   bool started_ = false;
   std::vector<RowIndex> slots_;
+  std::vector<RowRange> ranges_;
   std::vector<Match> matches_;
   Selection found_;     ///< The input's rows that have a slot.
   RowIndex next_ = 0;   ///< The first of them that has pairs left.

@@ -1,7 +1,7 @@
 #pragma once
 #include "exec/join_table.h"
 #include "exec/pipeline.h"
-#include "plan/plans.h"
+#include "exec/range_index.h"
 
 namespace skiff {
 /// What is known of a row's matches; it only ever grows.
@@ -18,7 +18,8 @@ struct JoinState {
   bool null_aware;
   RowIndex batch_rows;
   std::unique_ptr<const JoinTable> table;
-  Buffer build_matches{};  ///< A Match for each build row, if the output depends on them.
+  std::unique_ptr<const RangeIndex> ranges{};  ///< If set, it finds the rows in place of the table.
+  Buffer build_matches{};                      ///< A Match for each build row, if the output depends on them.
 
   const Plan& side(Side which) const { return which == Side::kLeft ? *join.left : *join.right; }
 };

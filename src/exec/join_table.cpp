@@ -6,6 +6,7 @@
 
 #include "errors/spark_error.h"
 #include "eval/predicates.h"
+#include "vector/longs.h"
 #include "vector/rearrange.h"
 
 namespace skiff {

@@ -2,6 +2,7 @@
 #include "exec/block.h"
 #include "exec/key_filter.h"
 #include "vector/key_table.h"
+#include "vector/row_range.h"
 
 namespace skiff {
 /// A join's build side, in memory, with its rows listed by key. A *slot* is one distinct key. One integer key
@@ -23,8 +24,10 @@ class JoinTable {
   void find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* slots) const;
   /// Whether each slot has one row, which is then `listed()[slot]`.
   bool is_unique() const { return !starts_; }
-  /// A slot's rows are those of `listed()` from its start to the next slot's.
-  RowIndex start(RowIndex slot) const { return is_unique() ? slot : starts_.as<RowIndex>()[slot]; }
+  /// A slot's part of `listed()`. Requires: not `is_unique()`.
+  RowRange rows_of(RowIndex slot) const {
+    return {starts_.as<RowIndex>()[slot], starts_.as<RowIndex>()[slot + 1]};
+  }
   const RowIndex* listed() const { return listed_.as<RowIndex>(); }
 
  private:

@@ -6,7 +6,7 @@
 #include "eval/predicates.h"
 #include "functions/aggregate/accumulator.h"
 #include "vector/compare.h"
-#include "vector/dispatch.h"
+#include "vector/longs.h"
 #include "vector/rearrange.h"
 #include "vector/simd.h"
 
@@ -26,20 +26,6 @@ Buffer hashes_of(const Vector& vector) {
   return hashes;
 }
 }  // namespace
-
-bool has_long_values(const Vector& vector) { return vector.type.physical() <= Physical::kInt64; }
-
-VectorPtr as_longs(const VectorPtr& vector) {
-  VectorPtr flat = flatten(vector);
-  if (flat->physical == Physical::kInt64) return flat;
-  auto longs = make_flat(TypeId::kLong, flat->size);
-  dispatch_integer(flat->physical, [&]<class T>() {
-    std::transform(flat->data<T>(), flat->data<T>() + flat->size, longs->data<int64_t>(),
-                   [](T value) { return static_cast<int64_t>(value); });
-  });
-  longs->validity = flat->validity;
-  return longs;
-}
 
 KeyFilter::KeyFilter(const VectorPtr& keys, double probe_rows) {
   if (!has_long_values(*keys) || !fill_bitmap(*as_longs(keys), probe_rows)) fill_bloom(*keys);

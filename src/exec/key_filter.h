@@ -1,26 +1,17 @@
 #pragma once
-#include <memory>
-#include <vector>
-
-#include "plan/node.h"
-#include "plan/table.h"
+#include "exec/runtime_filter.h"
 
 namespace skiff {
-/// Whether the vector's values are integers that fit 64 bits.
-bool has_long_values(const Vector& vector);
-/// Such a vector of any encoding as flat 64-bit integers.
-VectorPtr as_longs(const VectorPtr& vector);
-
 /// The values of one key of a join's build side: exactly, as a bitmap, if they are integers and dense enough;
 /// else as a Bloom filter. Immutable.
-class KeyFilter {
+class KeyFilter final : public ValueTest {
  public:
   /// `keys` is flat. `probe_rows` says how large a bitmap can pay.
   KeyFilter(const VectorPtr& keys, double probe_rows);
 
-  /// A byte a row of a vector of any encoding: 0 if the row is null or is not among the keys.
-  Buffer test(const VectorPtr& values) const;
-  bool may_match(const ColumnStatistics& statistics) const;
+  Buffer test(const VectorPtr& values) const override;
+  bool may_match(const ColumnStatistics& statistics) const override;
+  bool rejects_null() const override { return true; }
   size_t bytes() const { return words_.size(); }
 
   bool is_exact() const { return bits_ > 0; }
@@ -39,12 +30,4 @@ class KeyFilter {
   uint64_t bits_ = 0;
   Buffer words_;
 };
-
-/// Says that whoever reads a plan's rows will drop those whose `column` fails the filter, so they need not
-/// come.
-struct JoinFilter {
-  ColumnId column;
-  std::shared_ptr<const KeyFilter> keys;
-};
-using JoinFilters = std::vector<JoinFilter>;
 }  // namespace skiff

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "exec/query_context.h"
+#include "exec/runtime_filter.h"
 
 // A pipeline is a source, some operators and a sink. Each task has its own reader, operators and sink, which
 // run on one thread at a time, never wait, and throw SparkError.
@@ -77,6 +78,9 @@ struct Stream {
   int32_t partitions;
   bool sorted = false;  ///< The user has put the rows in an order, which `first` and its kin are to see.
 };
+
+/// Gives the stream of one of a node's inputs, which need not have the rows that fail `filters`.
+using PlanInput = FunctionRef<Stream(const Plan& input, const RuntimeFilters& filters)>;
 
 /// How many tasks the pipeline is worth. Small inputs get one, so that their results repeat.
 size_t task_count(const QueryContext& context, const Pipeline& pipeline);

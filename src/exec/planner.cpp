@@ -17,13 +17,13 @@
 namespace skiff {
 namespace {
 /// The filters on those of `columns` that are plain copies, as filters on what they copy.
-JoinFilters filters_below(const NamedExprs& columns, const JoinFilters& filters) {
-  JoinFilters below;
-  for (const JoinFilter& filter : filters) {
+RuntimeFilters filters_below(const NamedExprs& columns, const RuntimeFilters& filters) {
+  RuntimeFilters below;
+  for (const RuntimeFilter& filter : filters) {
     for (const NamedExpr& named : columns) {
       const auto* source = named.expr->as<ColumnRef>();
       if (source != nullptr && named.column.id == filter.column)
-        below.push_back({source->column.id, filter.keys});
+        below.push_back({source->column.id, filter.values});
     }
   }
   return below;
@@ -36,7 +36,7 @@ Exprs exprs_of(const Plan& plan) {
 }
 }  // namespace
 
-Stream Planner::stream_of(const Plan& plan, const JoinFilters& filters) {
+Stream Planner::stream_of(const Plan& plan, const RuntimeFilters& filters) {
   context_.throw_if_cancelled();
   OperatorStats& stats = context_.stats(plan);
   // Dropping rows early would move the others, and with them the values of `rand` and its kin.
@@ -50,17 +50,13 @@ Stream Planner::stream_of(const Plan& plan, const JoinFilters& filters) {
     return stream;
   }
   if (const auto* project = plan.as<Project>()) return project_stream(stats, *project, filters);
-  if (const auto* join = plan.as<Join>()) {
-    return join_stream(context_, stats, *join, filters,
-                       [&](const Plan& input, const JoinFilters& own) { return stream_of(input, own); });
-  }
+  const auto plan_input = [&](const Plan& input, const RuntimeFilters& own) { return stream_of(input, own); };
+  if (const auto* join = plan.as<Join>()) return join_stream(context_, stats, *join, filters, plan_input);
   if (const auto* aggregate = plan.as<Aggregate>()) {
     return aggregate_stream(context_, stats, *aggregate,
                             stream_of(*aggregate->input, filters_below(aggregate->keys, filters)));
   }
-  if (const auto* sort = plan.as<Sort>())
-    return sort_stream(context_, stats, *sort,
-                       stream_of(*sort->input, sort->limit ? JoinFilters{} : filters));
+  if (const auto* sort = plan.as<Sort>()) return sort_stream(context_, stats, *sort, filters, plan_input);
   if (const auto* window = plan.as<Window>()) {
     NamedExprs partition;
     for (const ExprPtr& key : window->partition) {
@@ -88,7 +84,7 @@ Stream Planner::stream_of(const Plan& plan, const JoinFilters& filters) {
   return shared_stream(stats, *plan.as<Shared>());
 }
 
-std::optional<Stream> Planner::filtered_scan(const Plan& plan, const JoinFilters& filters,
+std::optional<Stream> Planner::filtered_scan(const Plan& plan, const RuntimeFilters& filters,
                                              const Exprs& readers) {
   const auto* filter = plan.as<Filter>();
   const Plan& leaf = filter != nullptr ? *filter->input : plan;
@@ -99,17 +95,17 @@ std::optional<Stream> Planner::filtered_scan(const Plan& plan, const JoinFilters
   return scan_stream(context_, context_.stats(plan), request);
 }
 
-Stream Planner::project_stream(OperatorStats& stats, const Project& project, const JoinFilters& filters) {
+Stream Planner::project_stream(OperatorStats& stats, const Project& project, const RuntimeFilters& filters) {
   Exprs exprs;
   for (const NamedExpr& named : project.columns) exprs.push_back(named.expr);
-  const JoinFilters below = filters_below(project.columns, filters);
+  const RuntimeFilters below = filters_below(project.columns, filters);
   std::optional<Stream> stream = filtered_scan(*project.input, below, exprs);
   if (!stream) stream = stream_of(*project.input, below);
   add_projection(*stream, stats, exprs, project.input->output);
   return std::move(*stream);
 }
 
-Stream Planner::union_stream(OperatorStats& stats, const Union& node, const JoinFilters& filters) {
+Stream Planner::union_stream(OperatorStats& stats, const Union& node, const RuntimeFilters& filters) {
   std::optional<Stream> all;
   for (const PlanPtr& input : node.inputs) {
     NamedExprs copies;

@@ -1,7 +1,7 @@
 #pragma once
 #include "exec/block.h"
-#include "exec/key_filter.h"
 #include "exec/pipeline.h"
+#include "exec/runtime_filter.h"
 #include "plan/plans.h"
 
 namespace skiff {
@@ -11,13 +11,13 @@ class Planner {
  public:
   explicit Planner(QueryContext& context) : context_(context) {}
 
-  Stream stream_of(const Plan& plan, const JoinFilters& filters = {});
+  Stream stream_of(const Plan& plan, const RuntimeFilters& filters = {});
 
  private:
   /// Null unless `plan` is a scan, bare or under a filter that the scan can apply.
-  std::optional<Stream> filtered_scan(const Plan& plan, const JoinFilters& filters, const Exprs& readers);
-  Stream project_stream(OperatorStats& stats, const Project& project, const JoinFilters& filters);
-  Stream union_stream(OperatorStats& stats, const Union& node, const JoinFilters& filters);
+  std::optional<Stream> filtered_scan(const Plan& plan, const RuntimeFilters& filters, const Exprs& readers);
+  Stream project_stream(OperatorStats& stats, const Project& project, const RuntimeFilters& filters);
+  Stream union_stream(OperatorStats& stats, const Union& node, const RuntimeFilters& filters);
   Stream limit_stream(OperatorStats& stats, const Limit& limit);
   Stream tail_stream(OperatorStats& stats, const Tail& tail);
   Stream shared_stream(OperatorStats& stats, const Shared& shared);

@@ -13,11 +13,11 @@
 
 namespace skiff {
 namespace {
-/// A condition, or else a join's keys.
+/// A condition, or else a runtime filter.
 struct ScanFilter {
   std::vector<size_t> columns;
   ExprPtr condition;
-  std::shared_ptr<const KeyFilter> keys;
+  std::shared_ptr<const ValueTest> values;
   bool can_raise = false;
 };
 
@@ -39,15 +39,16 @@ class MeasuredFilter {
 
   const std::vector<size_t>& columns() const { return filter_->columns; }
 
-  /// A join's filter that drops few rows sits out, but for a trial now and then.
+  /// A runtime filter that drops few rows sits out, but for a trial now and then.
   bool takes_turn() {
     return evaluator_ || rows_ < kTrialRows || kept_ < rows_ * kUselessShare || ++skipped_ % kTrialEvery == 0;
   }
 
   Selection apply(const Batch& batch) {
     const int64_t start = now_nanos();
-    Selection kept = evaluator_ ? evaluator_->select(batch)
-                                : flagged_rows(filter_->keys->test(batch.columns[columns()[0]]), batch.rows);
+    Selection kept = evaluator_
+                         ? evaluator_->select(batch)
+                         : flagged_rows(filter_->values->test(batch.columns[columns()[0]]), batch.rows);
     nanos_ = (nanos_ * kDecay) + static_cast<double>(now_nanos() - start);
     rows_ = (rows_ * kDecay) + batch.rows;
     kept_ = (kept_ * kDecay) + kept.size;
@@ -166,9 +167,9 @@ std::vector<ScanFilter> scan_filters(const ScanRequest& request) {
       twin->condition = make_and({twin->condition, condition});
     }
   }
-  for (const JoinFilter& filter : request.join_filters) {
+  for (const RuntimeFilter& filter : request.runtime_filters) {
     if (const auto found = positions.find(filter.column); found != positions.end())
-      filters.push_back({{found->second}, nullptr, filter.keys});
+      filters.push_back({{found->second}, nullptr, filter.values});
   }
   return filters;
 }
@@ -181,7 +182,8 @@ ScanColumn scan_column(const Scan& scan, size_t column, const std::vector<ScanFi
   if (own.empty()) return result;
   result.may_match = [own](const ColumnStatistics& statistics) {
     return std::ranges::all_of(own, [&](const ScanFilter& filter) {
-      return filter.keys ? filter.keys->may_match(statistics) : may_be_true(*filter.condition, statistics);
+      return filter.values ? filter.values->may_match(statistics)
+                           : may_be_true(*filter.condition, statistics);
     });
   };
   return result;

@@ -1,6 +1,6 @@
 #pragma once
-#include "exec/key_filter.h"
 #include "exec/pipeline.h"
+#include "exec/runtime_filter.h"
 #include "plan/plans.h"
 #include "plan/rewrite.h"
 
@@ -8,7 +8,7 @@ namespace skiff {
 struct ScanRequest {
   const Scan& scan;
   Exprs conditions;  ///< Deterministic; those that can raise are applied last, in this order.
-  JoinFilters join_filters;
+  RuntimeFilters runtime_filters;
   /// The columns that anyone reads afterwards. The others' places hold constants.
   ColumnSet wanted;
 };

@@ -2,20 +2,14 @@
 
 #include <algorithm>
 
-#include "eval/predicates.h"
 #include "exec/row_operators.h"
+#include "exec/top_k.h"
+#include "plan/expressions.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
-constexpr int64_t kLargestTopK = 100'000;
 constexpr size_t kSamplesPerBucket = 64;
-
-std::vector<uint64_t> prefixes_of(const Batch& batch, const RowOrder& order) {
-  std::vector<uint64_t> prefixes(batch.rows);
-  sort_prefixes(*order.keys_of(batch)[0], order.orders()[0], prefixes.data());
-  return prefixes;
-}
 
 /// `count` keys, in order, that cut the rows evenly.
 Batch sample_splitters(const Blocks& blocks, size_t count, const RowOrder& order) {
@@ -38,68 +32,6 @@ Batch sample_splitters(const Blocks& blocks, size_t count, const RowOrder& order
   return select_rows(all, cuts);
 }
 
-struct BestRows {
-  std::mutex mutex;
-  Blocks blocks;
-};
-
-/// Keeps a task's first `limit` rows, and drops at once those that sort after the last of them.
-class TopKSink final : public Sink {
- public:
-  TopKSink(QueryContext& context, OperatorStats& stats, const RowOrder& order, RowIndex limit,
-           BestRows& result)
-      : context_(context),
-        stats_(stats),
-        order_(order),
-        limit_(limit),
-        result_(result),
-        memory_(stats.pool) {}
-
-  void consume(Batch batch, size_t /*morsel*/) override {
-    const Buffer flags(batch.rows);
-    std::ranges::transform(prefixes_of(batch, order_), flags.as(),
-                           [&](uint64_t prefix) { return prefix <= threshold_; });
-    const Selection hopeful = flagged_rows(flags, batch.rows);
-    if (hopeful.size == 0) return;
-    keep(select_rows(batch, hopeful));
-    if (rows_ >= size_t{limit_} * 2) truncate();
-  }
-
-  void finish() override {
-    if (kept_.empty()) return;
-    truncate();
-    BlockPtr block = make_block(context_, stats_, kept_[0]);
-    const std::scoped_lock lock(result_.mutex);
-    result_.blocks.push_back(std::move(block));
-  }
-
- private:
-  void keep(Batch batch) {
-    for (VectorPtr& column : batch.columns) column = compact(column);
-    rows_ += batch.rows;
-    bytes_ += byte_size(batch);
-    memory_.resize(bytes_);
-    kept_.push_back(std::move(batch));
-  }
-
-  void truncate() {
-    const Batch all = order_.sorted(concatenate(std::exchange(kept_, {})));
-    rows_ = bytes_ = 0;
-    keep(slice_rows(all, 0, std::min(limit_, all.rows)));
-    if (rows_ == limit_) threshold_ = prefixes_of(kept_[0], order_).back();
-  }
-
-  QueryContext& context_;
-  OperatorStats& stats_;
-  const RowOrder& order_;
-  RowIndex limit_;
-  BestRows& result_;
-  Reservation memory_;
-  std::vector<Batch> kept_;
-  size_t rows_ = 0;
-  size_t bytes_ = 0;
-  uint64_t threshold_ = ~uint64_t{0};
-};
 }  // namespace
 
 RowOrder::RowOrder(const SortKeys& keys) {
@@ -117,11 +49,11 @@ std::vector<Blocks> distribute_by_range(QueryContext& context, OperatorStats& st
                                         size_t buckets, const RowOrder& order) {
   if (buckets == 1 || blocks.empty() || order.orders().empty()) return {std::move(blocks)};
   const Batch splitters = sample_splitters(blocks, buckets - 1, order);
-  const std::vector<uint64_t> cuts = prefixes_of(splitters, order);
+  const std::vector<uint64_t> cuts = order.prefixes(splitters);
   return distribute(
       context, stats, std::move(blocks), buckets, [&](const Batch& batch, size_t, RowIndex* bucket_of) {
         const auto keys = order.keys_of(batch);
-        const std::vector<uint64_t> prefixes = prefixes_of(batch, order);
+        const std::vector<uint64_t> prefixes = order.prefixes(batch);
         for (RowIndex row = 0; row < batch.rows; ++row) {
           const auto is_before_row = [&](const uint64_t& cut) {
             if (cut != prefixes[row]) return cut < prefixes[row];
@@ -139,18 +71,24 @@ std::vector<Blocks> distribute_by_range(QueryContext& context, OperatorStats& st
       });
 }
 
-Stream sort_stream(QueryContext& context, OperatorStats& stats, const Sort& sort, Stream input) {
+Stream sort_stream(QueryContext& context, OperatorStats& stats, const Sort& sort, RuntimeFilters filters,
+                   PlanInput plan_input) {
+  constexpr int64_t kLargestTopK = 100'000;
   const RowOrder order(sort.keys);
+  if (sort.limit) filters.clear();
+  std::shared_ptr<TopKThreshold> threshold;
+  if (sort.global && sort.limit && *sort.limit > 0 && *sort.limit <= kLargestTopK && !sort.keys.empty()) {
+    threshold = std::make_shared<TopKThreshold>(order.orders()[0]);
+    if (const auto* key = sort.keys[0].expr->as<ColumnRef>()) filters.push_back({key->column.id, threshold});
+  }
+  Stream input = plan_input(*sort.input, filters);
   const int32_t partitions = sort.global ? 1 : input.partitions;
   OperatorStats key_stats;
   add_columns(input, key_stats, order.exprs(), sort.input->output);
   std::vector<Blocks> wholes(static_cast<size_t>(partitions));
-  if (sort.global && sort.limit && *sort.limit > 0 && *sort.limit <= kLargestTopK && !sort.keys.empty()) {
-    BestRows best;
-    run_stream(context, std::move(input), stats, [&] {
-      return std::make_unique<TopKSink>(context, stats, order, static_cast<RowIndex>(*sort.limit), best);
-    });
-    wholes[0] = std::move(best.blocks);
+  if (threshold) {
+    wholes[0] =
+        top_rows(context, stats, std::move(input), order, static_cast<RowIndex>(*sort.limit), *threshold);
   } else {
     for (BlockPtr& block : materialize(context, std::move(input), stats)) {
       wholes[sort.global ? 0 : static_cast<size_t>(block->partition())].push_back(std::move(block));

@@ -5,6 +5,7 @@
 
 #include "vector/compare.h"
 #include "vector/dispatch.h"
+#include "vector/longs.h"
 #include "vector/rearrange.h"
 #include "vector/simd.h"
 
@@ -62,19 +63,25 @@ void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* id
 }
 }  // namespace
 
-KeyTable::KeyTable(const std::vector<Type>& types) : slots_(64) {
+KeyTable::KeyTable(const std::vector<Type>& types, size_t array_limit)
+    : slots_(64), array_limit_(array_limit) {
   for (const Type& type : types) stored_.emplace_back(type);
 }
 
 size_t KeyTable::bytes() const {
-  size_t bytes = (slots_.size() + hashes_.capacity()) * sizeof(uint64_t);
+  size_t bytes =
+      ((slots_.size() + hashes_.capacity()) * sizeof(uint64_t)) + (ids_by_value_.size() * sizeof(RowIndex));
   for (const VectorBuilder& column : stored_) bytes += column.bytes();
   return bytes;
 }
 
 void KeyTable::reserve(size_t keys) {
-  if (keys * 2 <= slots_.size()) return;
-  slots_.assign(std::bit_ceil(keys * 2), 0);
+  if (keys * 2 > slots_.size()) rehash(keys);
+}
+
+void KeyTable::rehash(size_t keys) {
+  ids_by_value_ = {};
+  slots_.assign(std::bit_ceil(std::max(keys * 2, slots_.size())), 0);
   const size_t mask = slots_.size() - 1;
   for (RowIndex id = 0; id < size_; ++id) {
     size_t at = hashes_[id] & mask;
@@ -91,13 +98,65 @@ std::vector<VectorPtr> KeyTable::take_keys() {
   }
   std::ranges::fill(slots_, 0);
   hashes_.clear();
+  ids_by_value_.clear();
   size_ = 0;
   coded_bases_.clear();
   return keys;
 }
 
 void KeyTable::insert(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+  if (rows == 0 || insert_by_value(keys, rows, ids)) return;
+  if (is_array()) rehash(size_);
   if (!insert_by_codes(keys, rows, ids) && !insert_by_runs(keys, rows, ids)) insert_hashed(keys, rows, ids);
+}
+
+bool KeyTable::insert_by_value(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+  if (array_limit_ == 0 || keys.size() > 1 || (size_ > 0 && !is_array()) || !has_long_values(*keys[0]) ||
+      keys[0]->may_have_nulls())
+    return false;
+  const VectorPtr longs = as_longs(keys[0]);
+  if (!cover_values(*longs)) return false;
+  const int64_t* values = longs->data<int64_t>();
+  const int64_t first = first_value_;
+  RowIndex* __restrict by_value = ids_by_value_.data();
+  const Buffer added_rows = Buffer::of<RowIndex>(rows + 1);
+  RowIndex* __restrict added = added_rows.as<RowIndex>();
+  // Looking all rows up first lets their cache misses overlap.
+  RowIndex largest = 0;
+  for (RowIndex row = 0; row < rows; ++row)
+    largest = std::max(largest, ids[row] = by_value[values[row] - first]);
+  if (largest != kNoRow) return true;
+  RowIndex count = 0;
+  for (RowIndex row = 0, known = size_; row < rows; ++row) {
+    RowIndex& id = by_value[values[row] - first];
+    const bool is_new = id == kNoRow;
+    ids[row] = id = std::min(id, known + count);
+    added[count] = row;
+    count += static_cast<RowIndex>(is_new);
+  }
+  hashes_.resize(size_t{size_} + count);
+  for (RowIndex i = 0; i < count; ++i)
+    hashes_[size_ + i] = hash_integer(static_cast<uint64_t>(values[added[i]]));
+  stored_[0].append_rows(*keys[0], {added, count});
+  size_ += count;
+  return true;
+}
+
+bool KeyTable::cover_values(const Vector& longs) {
+  const simd::Bounds bounds = simd::bounds_of(longs.data<int64_t>(), longs.size);
+  const Int128 first = is_array() ? first_value_ : bounds.min;
+  const Int128 end = first + std::ssize(ids_by_value_);
+  if (bounds.min >= first && bounds.max < end) return true;
+  const Int128 span = std::max<Int128>(end, Int128{bounds.max} + 1) - std::min<Int128>(first, bounds.min);
+  if (span > array_limit_) return false;
+  // Spare room on the side that grew keeps the copying linear.
+  const Int128 spare = span / 4;
+  const Int128 new_first = bounds.min < first ? std::max<Int128>(bounds.min - spare, INT64_MIN) : first;
+  const Int128 new_end = bounds.max >= end ? bounds.max + 1 + spare : end;
+  ids_by_value_.insert(ids_by_value_.begin(), static_cast<size_t>(first - new_first), kNoRow);
+  ids_by_value_.resize(static_cast<size_t>(new_end - new_first), kNoRow);
+  first_value_ = static_cast<int64_t>(new_first);
+  return true;
 }
 
 bool KeyTable::insert_by_codes(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {

@@ -8,7 +8,9 @@ namespace skiff {
 /// Numbers distinct rows of keys from 0, in order of first appearance. Null is a key like any other.
 class KeyTable {
  public:
-  explicit KeyTable(const std::vector<Type>& types);
+  /// One integer key indexes an array for as long as its values span no more than `array_limit`. A table that
+  /// is to `find` has none.
+  explicit KeyTable(const std::vector<Type>& types, size_t array_limit = 0);
 
   /// Sets each row's id, adding the keys that are new. The keys may have any encoding.
   void insert(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
@@ -19,6 +21,7 @@ class KeyTable {
   /// Makes room for this many keys in all.
   void reserve(size_t keys);
   RowIndex size() const { return size_; }
+  bool is_array() const { return !ids_by_value_.empty(); }
   size_t bytes() const;
   /// Each key's `hash_rows`, by id.
   std::span<const uint64_t> hashes() const { return hashes_; }
@@ -29,6 +32,9 @@ class KeyTable {
 
  private:
   void insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
+  bool insert_by_value(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
+  bool cover_values(const Vector& longs);
+  void rehash(size_t keys);
   bool insert_by_codes(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_runs(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   /// The slot that holds the row's key, or else the empty one where it belongs.
@@ -42,6 +48,9 @@ class KeyTable {
   /// Open addressing: the hash's upper half, then the id plus one. 0 is empty.
   std::vector<uint64_t> slots_;
   RowIndex size_ = 0;
+  size_t array_limit_;
+  int64_t first_value_ = 0;
+  std::vector<RowIndex> ids_by_value_;  ///< While it is in use, `slots_` is not kept up.
   /// The ids of the combinations of entries of these dictionaries.
   std::vector<VectorPtr> coded_bases_;
   std::vector<RowIndex> ids_by_code_;

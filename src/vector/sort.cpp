@@ -131,7 +131,8 @@ int compare_in_order(const Vector& left, RowIndex left_row, const Vector& right,
   return (has_null ? order.nulls_first : order.ascending) ? sign : -sign;
 }
 
-void sort_prefixes(const Vector& vector, SortOrder order, uint64_t* prefixes) {
+std::vector<uint64_t> sort_prefixes(const Vector& vector, SortOrder order) {
+  std::vector<uint64_t> prefixes(vector.size, 1);
   const Vector& flat = vector.flat();
   const uint64_t flip = order.ascending ? 0 : ~uint64_t{0};
   if (is_scalar(flat.physical)) {
@@ -139,12 +140,11 @@ void sort_prefixes(const Vector& vector, SortOrder order, uint64_t* prefixes) {
       for (RowIndex row = 0; row < vector.size; ++row)
         prefixes[row] = key_word(flat.data<T>()[vector.flat_row(row)], 0) ^ flip;
     });
-  } else {
-    std::fill_n(prefixes, vector.size, 1);
   }
   for (RowIndex row = 0; flat.validity && row < vector.size; ++row) {
     if (flat.is_null(vector.flat_row(row))) prefixes[row] = order.nulls_first ? 0 : ~uint64_t{0};
   }
+  return prefixes;
 }
 
 Selection sorted_rows(std::span<const VectorPtr> keys, std::span<const SortOrder> orders, RowIndex rows) {

@@ -14,7 +14,7 @@ int compare_in_order(const Vector& left, RowIndex left_row, const Vector& right,
                      SortOrder order);
 
 /// For each row of a vector of any encoding, a number whose order never contradicts the rows' own.
-void sort_prefixes(const Vector& vector, SortOrder order, uint64_t* prefixes);
+std::vector<uint64_t> sort_prefixes(const Vector& vector, SortOrder order);
 
 /// The rows in sorted order; equal rows keep theirs. The keys may have any encoding.
 Selection sorted_rows(std::span<const VectorPtr> keys, std::span<const SortOrder> orders, RowIndex rows);

@@ -1,18 +1,9 @@
 #pragma once
 #include <span>
 
-#include "vector/vector.h"
+#include "vector/row_range.h"
 
 namespace skiff {
-/// The rows from `begin` up to `end`, which is never less.
-struct RowRange {
-  RowIndex begin;
-  RowIndex end;
-
-  RowIndex size() const { return end - begin; }
-  bool operator==(const RowRange& other) const = default;
-};
-
 /// Whole partitions, one after another, each in the window's order. Each span has an item for every row.
 struct WindowInput {
   std::span<const VectorPtr> arguments;

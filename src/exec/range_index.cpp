@@ -1,0 +1,75 @@
+#include "exec/range_index.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "eval/evaluator.h"
+#include "plan/expressions.h"
+#include "plan/rewrite.h"
+#include "vector/sort.h"
+
+namespace skiff {
+namespace {
+// A null matches nothing, so it goes to the end where it widens no range.
+constexpr SortOrder kNullsLow{true, true};
+constexpr SortOrder kNullsHigh{true, false};
+
+}  // namespace
+
+std::optional<RangeCondition> find_range_condition(const Exprs& terms, const Plan& build, const Plan& probe) {
+  const ColumnSet build_ids = ids_of(build.output);
+  const ColumnSet probe_ids = ids_of(probe.output);
+  RangeCondition range;
+  const auto consider = [&](CompareOp op, const ExprPtr& built, const ExprPtr& probed) {
+    if (!reads_only(built, build_ids) || !reads_only(probed, probe_ids) || reads_only(built, {}) ||
+        reads_only(probed, {}))
+      return;
+    if ((op == CompareOp::kLess || op == CompareOp::kLessEqual) && !range.low)
+      std::tie(range.low, range.ceiling) = std::pair(built, probed);
+    if ((op == CompareOp::kGreater || op == CompareOp::kGreaterEqual) && !range.high)
+      std::tie(range.high, range.floor) = std::pair(built, probed);
+  };
+  for (const ExprPtr& term : terms) {
+    const auto* compare = term->as<Compare>();
+    if (compare == nullptr || can_raise(term) || !is_deterministic(term)) continue;
+    consider(compare->op, compare->left, compare->right);
+    consider(mirrored(compare->op), compare->right, compare->left);
+  }
+  return range.low || range.high ? std::optional(range) : std::nullopt;
+}
+
+RangeIndex::RangeIndex(RangeCondition condition, const Batch& build, const Attributes& columns)
+    : condition_(std::move(condition)), listed_(build.rows) {
+  const auto prefixes = [&](const ExprPtr& expr, SortOrder order) {
+    return sort_prefixes(*Evaluator({expr}, columns).evaluate(build).columns[0], order);
+  };
+  const std::vector<uint64_t> highs =
+      condition_.high ? prefixes(condition_.high, kNullsLow) : std::vector(build.rows, ~uint64_t{0});
+  const std::vector<uint64_t> lows = condition_.low ? prefixes(condition_.low, kNullsHigh) : highs;
+  std::iota(listed_.begin(), listed_.end(), 0);
+  std::ranges::stable_sort(listed_, {}, [&](RowIndex row) { return lows[row]; });
+  for (const RowIndex row : listed_) {
+    lows_.push_back(lows[row]);
+    highest_.push_back(std::max(highs[row], highest_.empty() ? 0 : highest_.back()));
+  }
+}
+
+Exprs RangeIndex::probe_exprs() const {
+  return {condition_.floor ? condition_.floor : condition_.ceiling,
+          condition_.ceiling ? condition_.ceiling : condition_.floor};
+}
+
+std::vector<RowRange> RangeIndex::find(const Batch& bounds) const {
+  const std::vector<uint64_t> floors = sort_prefixes(*bounds.columns[0], kNullsHigh);
+  const std::vector<uint64_t> ceilings = sort_prefixes(*bounds.columns[1], kNullsLow);
+  std::vector<RowRange> ranges(bounds.rows);
+  for (RowIndex row = 0; row < bounds.rows; ++row) {
+    const auto begin =
+        condition_.floor ? std::ranges::lower_bound(highest_, floors[row]) - highest_.begin() : 0;
+    const auto end = condition_.ceiling ? std::ranges::upper_bound(lows_, ceilings[row]) - lows_.begin()
+                                        : std::ssize(lows_);
+    ranges[row] = {static_cast<RowIndex>(begin), static_cast<RowIndex>(std::max(begin, end))};
+  }
+  return ranges;
+}
+}  // namespace skiff
