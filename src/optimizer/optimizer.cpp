@@ -7,11 +7,17 @@
 namespace skiff {
 PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const OptimizerOptions& options) {
   if (!options.enabled) return remove_subqueries(plan, settings);
-  PlanPtr result = simplify_expressions(remove_subqueries(plan, settings), settings);
+  PlanPtr result = remove_subqueries(plan, settings);
+  result = simplify_expressions(result, settings);
   result = drop_unobserved(result, options.partitions_observed);
-  result = merge_projections(prune_columns(push_down_filters(result)));
-  result = push_down_limits(simplify_expressions(result, settings));
-  result = order_joins(share_subplans(split_distinct_aggregates(result)));
+  result = push_down_filters(result);
+  result = merge_projections(prune_columns(result));
+  result = simplify_expressions(result, settings);
+  result = push_down_limits(result);
+  result = split_distinct_aggregates(result);
+  result = aggregate_before_expanding(result);
+  result = share_subplans(result);
+  result = order_joins(result);
   return merge_projections(prune_columns(result));
 }
 

@@ -17,6 +17,7 @@ PlanPtr push_down_limits(const PlanPtr& plan);
 /// Drops the sorts and repartitions whose effect nobody sees.
 PlanPtr drop_unobserved(const PlanPtr& plan, bool partitions_observed);
 PlanPtr split_distinct_aggregates(const PlanPtr& plan);
+PlanPtr aggregate_before_expanding(const PlanPtr& plan);
 PlanPtr share_subplans(const PlanPtr& plan);
 /// Orders inner joins, places semi and anti joins among them, and picks every join's build side.
 PlanPtr order_joins(const PlanPtr& plan);
