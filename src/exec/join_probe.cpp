@@ -5,7 +5,7 @@
 #include "errors/spark_error.h"
 #include "eval/evaluator.h"
 #include "eval/predicates.h"
-#include "plan/join_keys.h"
+#include "plan/expressions.h"
 #include "vector/rearrange.h"
 #include "vector/simd.h"
 
@@ -39,7 +39,8 @@ class ProbeOperator final : public Operator {
         kind_(state_->join.kind),
         probe_side_(other_side(state_->build)),
         tracks_probe_(is_existence(kind_) ? probe_side_ == Side::kLeft : keeps_unmatched(kind_, probe_side_)),
-        keys_(state_->probe_keys, state_->side(probe_side_).output) {
+        keys_(state_->ranges ? state_->ranges->probe_exprs() : keys_of(state_->keys, probe_side_),
+              state_->side(probe_side_).output) {
     Attributes both = state_->join.left->output;
     both.insert(both.end(), state_->join.right->output.begin(), state_->join.right->output.end());
     if (state_->residual) residual_.emplace(Exprs{state_->residual}, both);
@@ -180,6 +181,21 @@ class ProbeOperator final : public Operator {
   RowIndex taken_ = 0;  ///< Its pairs so far.
 };
 }  // namespace
+
+void JoinState::load(QueryContext& context, OperatorStats& stats, Blocks blocks) {
+  std::vector<Type> types;
+  std::vector<bool> null_safe;
+  for (const Attribute& column : side(build).output) types.push_back(column.type);
+  for (const JoinKey& key : keys) {
+    types.push_back(key.of(build)->type);
+    null_safe.push_back(key.null_safe);
+  }
+  table = std::make_unique<JoinTable>(context, stats, std::move(blocks), types, null_safe, join.probe_rows);
+  if (!keys.empty() || table->is_unique()) return;
+  if (const auto range = find_range_condition(conjuncts(residual), side(build), side(other_side(build)))) {
+    ranges = std::make_unique<RangeIndex>(*range, table->rows(), side(build).output);
+  }
+}
 
 std::shared_ptr<Operator> make_probe(std::shared_ptr<JoinState> state) {
   return std::make_shared<ProbeOperator>(std::move(state));

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "vector/compare.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -127,6 +128,18 @@ std::vector<Blocks> distribute(QueryContext& context, OperatorStats& stats, Bloc
     for (auto& [bucket, block] : share.output) result[bucket].push_back(std::move(block));
   }
   return result;
+}
+
+std::vector<Blocks> distribute_by_hash(QueryContext& context, OperatorStats& stats, Blocks blocks,
+                                       size_t buckets, size_t first_key, size_t keys) {
+  return distribute(
+      context, stats, std::move(blocks), buckets, [&](const Batch& batch, size_t, RowIndex* bucket_of) {
+        std::vector<uint64_t> hashes(batch.rows);
+        for (const VectorPtr& key : std::span(batch.columns).subspan(first_key, keys))
+          hash_rows(*key, hashes.data(), false);
+        std::ranges::transform(hashes, bucket_of,
+                               [buckets](uint64_t hash) { return ((hash >> 32) * buckets) >> 32; });
+      });
 }
 
 size_t bucket_count(const Blocks& blocks) {

@@ -18,6 +18,10 @@ using AssignBuckets = FunctionRef<void(const Batch& batch, size_t first_row, Row
 std::vector<Blocks> distribute(QueryContext& context, OperatorStats& stats, Blocks blocks, size_t buckets,
                                AssignBuckets assign);
 
+/// Distributes by the hash of `keys` columns from `first_key` on.
+std::vector<Blocks> distribute_by_hash(QueryContext& context, OperatorStats& stats, Blocks blocks,
+                                       size_t buckets, size_t first_key, size_t keys);
+
 /// Into how many buckets to cut the blocks, so that each suits the caches and one step of a task.
 size_t bucket_count(const Blocks& blocks);
 

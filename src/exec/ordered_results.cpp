@@ -158,7 +158,8 @@ struct PendingChunk {
 
 void for_each_in_order(QueryContext& context, Stream stream, OperatorStats& stats,
                        FunctionRef<bool(Batch, size_t)> consume) {
-  for (const Pipeline& pipeline : stream.pipelines) {
+  for (Pipeline& next : stream.pipelines) {
+    const Pipeline pipeline = std::move(next);
     OrderedRun run(context, pipeline, stats);
     while (auto item = run.queue.pop(pipeline.source.morsels)) {
       context.throw_if_cancelled();

@@ -173,6 +173,7 @@ size_t task_count(const QueryContext& context, const Pipeline& pipeline) {
 void start_pipeline(QueryContext& context, const Pipeline& pipeline,
                     std::span<const std::unique_ptr<Sink>> sinks, size_t first_morsel,
                     OperatorStats& sink_stats, TaskGroup& tasks) {
+  if (pipeline.prepare) pipeline.prepare();
   const auto run = std::make_shared<PipelineTask::Run>(context, pipeline, first_morsel, sink_stats, tasks);
   for (const auto& sink : sinks) {
     Scheduler::Job job = std::make_shared<PipelineTask>(run, *sink)->job();
@@ -185,7 +186,8 @@ void run_stream(QueryContext& context, Stream stream, OperatorStats& sink_stats,
                 FunctionRef<std::unique_ptr<Sink>()> make_sink) {
   std::vector<std::unique_ptr<Sink>> sinks;
   size_t first_morsel = 0;
-  for (const Pipeline& pipeline : stream.pipelines) {
+  for (Pipeline& next : stream.pipelines) {
+    const Pipeline pipeline = std::move(next);
     const size_t count = task_count(context, pipeline);
     while (sinks.size() < count) sinks.push_back(make_sink());
     TaskGroup tasks;

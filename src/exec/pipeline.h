@@ -61,10 +61,12 @@ struct Pipeline {
   Source source;
   OperatorStats* source_stats;
   std::vector<Stage> stages{};
-  bool serial = false;  ///< One task sees all rows, in order.
+  std::function<void()> prepare{};  ///< Runs on the driver thread when the pipeline's turn comes.
+  bool serial = false;              ///< One task sees all rows, in order.
 };
 
-/// The rows of a plan node, not yet computed: those of each pipeline in turn. It is run once.
+/// The rows of a plan node, not yet computed: those of each pipeline in turn. It is run once, and a
+/// pipeline's state is let go when that has ended.
 struct Stream {
   Stream(Source source, OperatorStats& stats, int32_t partition_count = 1)
       : pipelines{{std::move(source), &stats}}, partitions(partition_count) {}

@@ -83,14 +83,8 @@ Stream window_stream(QueryContext& context, OperatorStats& stats, const Window& 
   Blocks blocks = materialize(context, std::move(input), stats);
 
   const size_t count = window.partition.empty() ? 1 : bucket_count(blocks);
-  std::vector<Blocks> buckets = distribute(
-      context, stats, std::move(blocks), count, [&](const Batch& batch, size_t, RowIndex* bucket_of) {
-        std::vector<uint64_t> hashes(batch.rows);
-        for (const VectorPtr& key : order.keys_of(batch).first(window.partition.size()))
-          hash_rows(*key, hashes.data(), false);
-        std::ranges::transform(hashes, bucket_of,
-                               [count](uint64_t hash) { return ((hash >> 32) * count) >> 32; });
-      });
+  std::vector<Blocks> buckets = distribute_by_hash(context, stats, std::move(blocks), count,
+                                                   window.input->output.size(), window.partition.size());
   const auto compute = [&context, &window, order](const Batch& bucket) {
     return compute_window(context, window, order, bucket);
   };

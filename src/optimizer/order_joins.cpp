@@ -98,8 +98,8 @@ class JoinOrderer {
     constexpr double kTooFewToMatter = 1000;
     const double left = estimator_.of(join.left).rows;
     const double right = estimator_.of(join.right).rows;
-    const bool may_swap = !join.membership && join.kind != JoinKind::kSingle && right > kTooFewToMatter;
-    join.build = may_swap && left * kLeftHandicap < right ? Side::kLeft : Side::kRight;
+    join.build = may_swap(join) && right > kTooFewToMatter && left * kLeftHandicap < right ? Side::kLeft
+                                                                                           : Side::kRight;
     join.probe_rows = join.build == Side::kLeft ? right : left;
     return make_plan(std::move(join));
   }

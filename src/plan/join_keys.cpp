@@ -27,6 +27,12 @@ JoinKeys split_join_keys(const ExprPtr& condition, const Plan& left, const Plan&
   return split;
 }
 
+Exprs keys_of(const std::vector<JoinKey>& keys, Side side) {
+  Exprs exprs;
+  for (const JoinKey& key : keys) exprs.push_back(key.of(side));
+  return exprs;
+}
+
 bool keeps_unmatched(JoinKind kind, Side side) {
   if (side == Side::kRight) return kind == JoinKind::kRight || kind == JoinKind::kFull;
   return kind != JoinKind::kInner && kind != JoinKind::kRight && kind != JoinKind::kSemi;

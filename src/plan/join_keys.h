@@ -18,6 +18,10 @@ struct JoinKeys {
 
 JoinKeys split_join_keys(const ExprPtr& condition, const Plan& left, const Plan& right);
 
+Exprs keys_of(const std::vector<JoinKey>& keys, Side side);
+
+/// Whether the join can hold its left side in memory, as every join can its right.
+inline bool may_swap(const Join& join) { return !join.membership && join.kind != JoinKind::kSingle; }
 inline Side other_side(Side side) { return side == Side::kLeft ? Side::kRight : Side::kLeft; }
 /// Whether the side's rows without a match reach the output, in some form.
 bool keeps_unmatched(JoinKind kind, Side side);
