@@ -52,7 +52,7 @@ struct LeafType {
   std::string description;  ///< For messages.
 };
 
-enum class NodeKind : uint8_t { kLeaf, kStruct, kList, kMap, kVariant };
+enum class NodeKind : uint8_t { kLeaf, kStruct, kList, kMap, kVariant, kUnknownGroup };
 
 /// A field of the file, with the format's several layouts of a list reduced to one. A list has one
 /// child, and a map has one struct of key and value.

@@ -95,6 +95,7 @@ class SchemaWalker {
       place.kind = NodeKind::kMap;
     } else {
       place = fields(group, place, depth);
+      if (depth > 0 && !group.logical_type()->is_none()) place.kind = NodeKind::kUnknownGroup;
       if (group.logical_type()->is_variant()) place.kind = NodeKind::kVariant;
     }
     return place;

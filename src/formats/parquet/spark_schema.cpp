@@ -64,6 +64,11 @@ std::optional<Type> infer_leaf(const LeafType& leaf, const ReadSettings& setting
 
 Type infer_node(const SchemaNode& node, const ReadSettings& settings) {
   if (node.kind == NodeKind::kVariant) throw unsupported("the VARIANT type");
+  if (node.kind == NodeKind::kUnknownGroup) {
+    throw SparkError(
+        ErrorKind::kAnalysis, "PARQUET_TYPE_NOT_RECOGNIZED",
+        str_cat("The group `", node.name, "` is marked as neither a list nor a map, nor is it a struct."));
+  }
   if (node.kind == NodeKind::kList) return Type::array(infer_node(node.children[0], settings));
   if (node.kind == NodeKind::kMap) {
     const std::vector<SchemaNode>& entry = node.children[0].children;
