@@ -150,7 +150,7 @@ def overwrite_bytes(path, offset, data):
 
 @pytest.mark.parametrize("unit", ["row group", "page"])
 def test_statistics_keep_a_scan_away_from_other_rows(spark, tmp_path, unit):
-    """The first thousand values are overwritten with one that the filter wants; the statistics say otherwise."""
+    """The first thousand values become one that the filter wants, unknown to the statistics."""
     path = tmp_path / "t.parquet"
     sizes = (
         {"row_group_size": 1000} if unit == "row group" else {"data_page_size": 1, "write_page_index": True}

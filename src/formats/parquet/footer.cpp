@@ -19,7 +19,15 @@ ByteRange to_byte_range(const std::optional<::parquet::IndexLocation>& location)
   return {.offset = static_cast<uint64_t>(location->offset), .size = static_cast<uint64_t>(location->length)};
 }
 
-ColumnChunk describe_chunk(const ::parquet::ColumnChunkMetaData& stored) {
+/// A file that states no order compared bytes and unsigned integers as signed, so those bounds are wrong.
+bool has_sound_bounds(const ::parquet::ColumnDescriptor& column) {
+  return column.column_order().get_order() == ::parquet::ColumnOrder::TYPE_DEFINED_ORDER ||
+         (column.sort_order() == ::parquet::SortOrder::SIGNED &&
+          column.physical_type() < ::parquet::Type::BYTE_ARRAY);
+}
+
+ColumnChunk describe_chunk(const ::parquet::ColumnChunkMetaData& stored,
+                           const ::parquet::ColumnDescriptor& column) {
   if (!stored.file_path().empty()) throw unsupported("Parquet columns that are kept in another file");
   if (stored.crypto_metadata()) throw unsupported("encrypted Parquet files");
   // Some writers give 0 for the offset of a dictionary page, or of data pages that they did not write.
@@ -40,8 +48,8 @@ ColumnChunk describe_chunk(const ::parquet::ColumnChunkMetaData& stored) {
   }
   // libparquet withholds the statistics of writers known to have ordered the type wrongly.
   if (const auto statistics = stored.encoded_statistics()) {
-    if (statistics->has_min) chunk.statistics.min = statistics->min();
-    if (statistics->has_max) chunk.statistics.max = statistics->max();
+    if (statistics->has_min && has_sound_bounds(column)) chunk.statistics.min = statistics->min();
+    if (statistics->has_max && has_sound_bounds(column)) chunk.statistics.max = statistics->max();
     if (statistics->has_null_count && statistics->null_count >= 0)
       chunk.statistics.nulls = statistics->null_count;
   }
@@ -79,9 +87,10 @@ Footer read_footer(const InputFile& file) {
     RowGroup& group = footer.row_groups.emplace_back(stored->num_rows());
     group.chunks.reserve(parsed.num_columns());
     for (int leaf = 0; leaf < parsed.num_columns(); ++leaf) {
-      group.chunks.push_back(describe_chunk(*stored->ColumnChunk(leaf)));
+      const ::parquet::ColumnDescriptor& column = *parsed.schema()->Column(leaf);
+      group.chunks.push_back(describe_chunk(*stored->ColumnChunk(leaf), column));
       const int64_t entries = group.chunks.back().entries;
-      const bool repeats = parsed.schema()->Column(leaf)->max_repetition_level() > 0;
+      const bool repeats = column.max_repetition_level() > 0;
       require(repeats ? entries >= group.rows : entries == group.rows,
               "a column and its row group differ in rows");
     }
