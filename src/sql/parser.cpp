@@ -112,4 +112,30 @@ std::vector<std::string> parse_identifier(std::string_view sql) {
   in.expect_end();
   return parts;
 }
+
+std::vector<std::string> parse_column_name(std::string_view name) {
+  const auto require = [&](bool holds) {
+    if (holds) return;
+    throw SparkError(ErrorKind::kAnalysis, "INVALID_ATTRIBUTE_NAME_SYNTAX",
+                     str_cat("The dots and backticks in the column name ", name, " do not pair up."));
+  };
+  std::vector<std::string> parts(1);
+  bool quoted = false;
+  for (size_t i = 0; i < name.size(); ++i) {
+    const bool last = i + 1 == name.size();
+    if (quoted && name.substr(i).starts_with("``")) {
+      parts.back() += name[i++];
+    } else if (name[i] == '`') {
+      require(quoted ? last || name[i + 1] == '.' : parts.back().empty());
+      quoted = !quoted;
+    } else if (name[i] == '.' && !quoted) {
+      require(i > 0 && !last && name[i - 1] != '.');
+      parts.emplace_back();
+    } else {
+      parts.back() += name[i];
+    }
+  }
+  require(!quoted);
+  return parts;
+}
 }  // namespace skiff

@@ -24,4 +24,6 @@ ExprPtr parse_expression(std::string_view sql, const SqlSettings& settings);
 Type parse_type(std::string_view sql, const SqlSettings& settings);
 /// "a.`b c`" as its parts.
 std::vector<std::string> parse_identifier(std::string_view sql);
+/// The same for a DataFrame column's name, in which only dots and backticks are special.
+std::vector<std::string> parse_column_name(std::string_view name);
 }  // namespace skiff

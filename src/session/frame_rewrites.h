@@ -1,0 +1,38 @@
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "session/statement.h"
+#include "types/value.h"
+
+namespace skiff {
+/// DataFrame methods that are ordinary queries once their input's columns are known. Each gives an
+/// unresolved plan over the unresolved input, so that the client's references into that input still resolve.
+class FrameRewrites {
+ public:
+  using Names = std::vector<std::string>;
+
+  FrameRewrites(Statement& statement, PlanPtr input);
+
+  /// One value for all of `names`, or a value for each. No names stand for all columns, here and below.
+  PlanPtr fill_nulls(const Names& names, const std::vector<Value>& values) const;
+  PlanPtr drop_nulls(const Names& names, std::optional<int32_t> min_present) const;
+  PlanPtr replace(const Names& names, const std::vector<std::pair<Value, Value>>& replacements) const;
+  /// `df.to(schema)`
+  PlanPtr conform(const Schema& schema) const;
+  PlanPtr describe(const Names& names) const;
+
+ private:
+  /// Whether `name` means the column.
+  bool means(const std::string& name, const Attribute& column) const;
+  /// For each column, the index of its name, or 0 if there are no names.
+  std::vector<std::optional<size_t>> chosen(const Names& names) const;
+  /// The input with each column for which `change` gives an expression replaced by it.
+  PlanPtr with_changes(const Names& names, FunctionRef<ExprPtr(const Attribute&, size_t)> change) const;
+
+  Statement& statement_;
+  PlanPtr input_;
+  Attributes columns_;
+};
+}  // namespace skiff

@@ -1,0 +1,26 @@
+#pragma once
+#include <cstdint>
+#include <string_view>
+
+namespace skiff {
+constexpr std::string_view kTimeZoneKey = "spark.sql.session.timeZone";
+
+/// What a setting may be set to.
+enum class Accepts : uint8_t {
+  kAnything,
+  kBoolean,
+  kPositiveInteger,
+  kTimeZone,
+  kTimestampType,
+  kOnlyDefault,  ///< Any other value changes Spark's results in a way that Skiff does not follow.
+};
+
+struct KnownSetting {
+  std::string_view key;
+  std::string_view default_value;
+  Accepts accepts;
+};
+
+/// Null for a key that is not listed.
+const KnownSetting* find_known_setting(std::string_view key);
+}  // namespace skiff

@@ -1,0 +1,98 @@
+#include "session/statement.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "analyzer/analyzer.h"
+#include "errors/spark_error.h"
+#include "plan/plans.h"
+#include "plan/text.h"
+#include "session/known_settings.h"
+
+namespace skiff {
+namespace {
+constexpr int kMaxBatchRows = 1 << 16;
+}  // namespace
+
+SparkError operation_cancelled() {
+  return {ErrorKind::kSpark, "OPERATION_CANCELED", "The operation was interrupted."};
+}
+
+Statement::Statement(Session& session) : session_(session) {
+  settings_.overrides = session.settings.values();
+  settings_.ansi = setting("spark.sql.ansi.enabled") == "true";
+  settings_.case_sensitive = setting("spark.sql.caseSensitive") == "true";
+  if (setting("spark.sql.timestampType") == "TIMESTAMP_NTZ") settings_.timestamp_type = TypeId::kTimestampNtz;
+  settings_.time_zone = setting(kTimeZoneKey);
+  settings_.shuffle_partitions = std::stoi(setting("spark.sql.shuffle.partitions"));
+  settings_.default_parallelism = session.runtime.options.threads;
+  settings_.now_micros = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+}
+
+std::string Statement::setting(std::string_view key) const {
+  return setting_value(settings_.overrides, key).value_or("");
+}
+
+PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
+  return skiff::analyze(unresolved, session_.catalog, settings_);
+}
+
+PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed) const {
+  return optimize(
+      plan, settings_,
+      {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});
+}
+
+void Statement::with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use) {
+  Query query(
+      session_.runtime.engine, plan,
+      {.batch_rows = static_cast<RowIndex>(std::min(std::stoi(setting("skiff.batchRows")), kMaxBatchRows)),
+       .force_spill = setting("skiff.forceSpill") == "true"});
+  {
+    const std::scoped_lock lock(mutex_);
+    if (cancelled_) throw operation_cancelled();
+    running_ = &query;
+  }
+  const auto forget = [](Statement* statement) {
+    const std::scoped_lock lock(statement->mutex_);
+    statement->running_ = nullptr;
+  };
+  const std::unique_ptr<Statement, decltype(forget)> until_done(this);
+  use(query);
+}
+
+void Statement::cancel() {
+  const std::scoped_lock lock(mutex_);
+  cancelled_ = true;
+  if (running_) running_->cancel();
+}
+
+void Statement::run(const PlanPtr& plan, const std::function<void(Batch)>& consume) {
+  with_query(optimized(plan), [&](Query& query) { query.run(consume); });
+}
+
+std::vector<Batch> Statement::collect(const PlanPtr& plan) {
+  std::vector<Batch> batches;
+  run(plan, [&](Batch batch) { batches.push_back(std::move(batch)); });
+  return batches;
+}
+
+void Statement::write(const PlanPtr& plan, FileWrite target) {
+  target.schema = schema_of(*plan);
+  const std::unique_ptr<Writer> writer = open_file_writer(target, settings_);
+  if (writer) with_query(optimized(plan, true), [&](Query& query) { query.write(*writer); });
+}
+
+std::string Statement::explain(const PlanPtr& plan, ExplainMode mode) {
+  const PlanPtr physical = optimized(plan);
+  std::string text =
+      mode == ExplainMode::kExtended ? str_cat("== Analyzed Logical Plan ==\n", to_text(plan), "\n") : "";
+  text += "== Physical Plan ==\n";
+  if (mode != ExplainMode::kAnalyze) return text + to_text(physical);
+  with_query(physical, [&](Query& query) {
+    query.run([](const Batch&) {});
+    text += query.profile();
+  });
+  return text;
+}
+}  // namespace skiff

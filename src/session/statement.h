@@ -1,0 +1,51 @@
+#pragma once
+#include <functional>
+#include <mutex>
+
+#include "errors/function_ref.h"
+#include "errors/spark_error.h"
+#include "optimizer/optimizer.h"
+#include "session/session.h"
+#include "sources/file_source.h"
+#include "sql/commands.h"
+#include "types/sql_settings.h"
+#include "vector/vector.h"
+
+namespace skiff {
+/// One request's work in a session, under the settings and the clock of the moment it began: the way from
+/// a plan through the analyzer and the optimizer to the engine. Only `cancel` may come from another thread.
+/// The session must outlive it.
+class Statement {
+ public:
+  explicit Statement(Session& session);
+
+  Session& session() const { return session_; }
+  const SqlSettings& settings() const { return settings_; }
+  /// Requires: the setting has a default.
+  std::string setting(std::string_view key) const;
+
+  PlanPtr analyze(const PlanPtr& unresolved) const;
+
+  // These take an analyzed plan.
+  void run(const PlanPtr& plan, const std::function<void(Batch)>& consume);
+  std::vector<Batch> collect(const PlanPtr& plan);
+  /// Fills in the schema of `target`.
+  void write(const PlanPtr& plan, FileWrite target);
+  std::string explain(const PlanPtr& plan, ExplainMode mode);
+
+  /// The query that is running, and any later one, throws OPERATION_CANCELED.
+  void cancel();
+
+ private:
+  PlanPtr optimized(const PlanPtr& plan, bool partitions_observed = false) const;
+  void with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use);
+
+  Session& session_;
+  SqlSettings settings_;
+  std::mutex mutex_;
+  Query* running_ = nullptr;
+  bool cancelled_ = false;
+};
+
+SparkError operation_cancelled();
+}  // namespace skiff
