@@ -39,3 +39,5 @@ if(SKIFF_TESTS)
   target_compile_definitions(scan_benchmark PRIVATE ${SKIFF_DEFINITIONS})
   target_link_libraries(scan_benchmark PRIVATE skiff_formats)
 endif()
+
+include(cmake/executables.cmake)

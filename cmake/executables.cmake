@@ -11,7 +11,7 @@ foreach(executable skiff skiff-engine)
   target_compile_options(${executable} PRIVATE -O1)
   target_link_libraries(${executable} PRIVATE skiff_cli)
 endforeach()
-set_property(SOURCE src/cli/options.cpp PROPERTY COMPILE_DEFINITIONS SKIFF_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS SKIFF_VERSION="${PROJECT_VERSION}")
 
 if(SKBUILD)
   install(CODE "

@@ -1,0 +1,87 @@
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+namespace skiff {
+namespace {
+constexpr int64_t kMinMemoryBytes = int64_t{64} << 20;
+constexpr int64_t kMaxMemoryBytes = int64_t{1} << 50;
+constexpr int64_t kSecondsPerYear = 365L * 24 * 3600;
+
+void add_engine_options(CLI::App& command, CommandLine& options) {
+  command
+      .add_option("--memory-limit", options.memory_limit_bytes,
+                  "Such as 512MiB. By default from the cgroup or the machine")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(kMinMemoryBytes, kMaxMemoryBytes).description(""))
+      ->type_name("SIZE")
+      ->envname("SKIFF_MEMORY_LIMIT");
+  command.add_option("--threads", options.threads, "By default one for each core")
+      ->check(CLI::Range(1, 4096))
+      ->envname("SKIFF_THREADS");
+  command.add_option("--spill-dir", options.spill_folder, "By default the temporary folder")
+      ->check(CLI::ExistingDirectory)
+      ->envname("SKIFF_SPILL_DIR");
+  command.add_flag("--no-page-cache", "Keep no decompressed pages between queries")
+      ->envname("SKIFF_NO_PAGE_CACHE");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--conf",
+          [&](const std::vector<std::string>& pairs) {
+            for (const std::string& pair : pairs) {
+              const size_t equals = pair.find('=');
+              if (equals == std::string::npos)
+                throw CLI::ValidationError("--conf", "write KEY=VALUE, not " + pair);
+              options.settings[pair.substr(0, equals)] = pair.substr(equals + 1);
+            }
+          },
+          "A setting that each session starts with")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false)
+      ->envname("SKIFF_CONF");
+}
+}  // namespace
+
+CommandLine parse_command_line(int count, char** arguments) {
+  CommandLine options;
+  CLI::App app("Apache Spark without the JVM.", "skiff");
+  app.set_version_flag("--version", "skiff " SKIFF_VERSION);
+  app.require_subcommand(1);
+
+  CLI::App& serve = *app.add_subcommand("serve", "Run a Spark Connect server in the foreground");
+  serve.add_option("--host", options.host, "The address to listen on")
+      ->capture_default_str()
+      ->envname("SKIFF_HOST");
+  serve.add_option("--port", options.port, "0 picks a free one")
+      ->capture_default_str()
+      ->envname("SKIFF_PORT");
+  serve
+      .add_option("--session-timeout", options.session_timeout_seconds,
+                  "Seconds until an idle session is closed")
+      ->default_val(3600)
+      ->check(CLI::Range(int64_t{1}, kSecondsPerYear).description(""))
+      ->envname("SKIFF_SESSION_TIMEOUT");
+
+  CLI::App& submit = *app.add_subcommand("submit", "Run a PySpark script on a private server");
+  submit.add_option("script", options.script_and_arguments, "The script, then its arguments")->required();
+  submit.positionals_at_end();
+
+  CLI::App& sql = *app.add_subcommand("sql", "Run SQL statements and print their rows");
+  CLI::App& source = *sql.add_option_group("Statements")->require_option(1);
+  source.add_option("-e", options.sql, "Statements, with semicolons between them");
+  source.add_option("-f", options.sql_file, "A file of statements")->check(CLI::ExistingFile);
+
+  for (CLI::App* command : {&serve, &submit, &sql}) add_engine_options(*command, options);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error) == 0 ? 0 : 2);
+  }
+  if (sql) options.command = CommandLine::Command::kSql;
+  if (submit) {
+    options.command = CommandLine::Command::kSubmit;
+    options.session_timeout_seconds = kSecondsPerYear;  // The session lasts as long as the script.
+  }
+  return options;
+}
+}  // namespace skiff

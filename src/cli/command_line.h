@@ -1,0 +1,33 @@
+#pragma once
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace skiff {
+/// How the launcher tells the engine which socket to accept from.
+constexpr const char* kListenerVariable = "SKIFF_LISTENER_FD";
+/// Spark's name for the token that a server asks of its clients.
+constexpr const char* kTokenVariable = "SPARK_CONNECT_AUTHENTICATE_TOKEN";
+
+struct CommandLine {
+  enum class Command : uint8_t { kServe, kSubmit, kSql };
+  Command command = Command::kServe;
+
+  int64_t memory_limit_bytes = 0;  ///< 0 for the default, here and below.
+  int threads = 0;
+  std::string spill_folder;
+  std::map<std::string, std::string, std::less<>> settings;
+
+  std::string host = "127.0.0.1";
+  uint16_t port = 15002;
+  int64_t session_timeout_seconds = 0;
+
+  std::vector<std::string> script_and_arguments;
+  std::string sql;
+  std::string sql_file;
+};
+
+/// From the command line and the SKIFF_* variables. Ends the process on a mistake, and for --help.
+CommandLine parse_command_line(int count, char** arguments);
+}  // namespace skiff

@@ -1,0 +1,67 @@
+// `skiff-engine`, which the launcher runs with its own arguments.
+#include <pthread.h>
+
+#include <filesystem>
+#include <future>
+#include <iostream>
+
+#ifdef SKIFF_MIMALLOC
+#include <mimalloc-new-delete.h>
+#endif
+
+#include "cli/commands.h"
+#include "cli/machine.h"
+#include "session/error_text.h"
+#include "session/session.h"
+
+namespace skiff {
+namespace {
+/// Every pass recurses over plans that may be thousands of nodes deep. Only touched pages take memory.
+constexpr size_t kStackBytes = size_t{256} << 20;
+
+void enlarge_new_stacks() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
+RuntimeOptions runtime_options(const CommandLine& options) {
+  // The rest is left to the client, which mostly runs beside the server.
+  const int64_t default_memory = usable_memory_bytes() / 4 * 3;
+  return {.threads = options.threads > 0 ? options.threads : usable_cores(),
+          .memory_limit_bytes = options.memory_limit_bytes > 0 ? options.memory_limit_bytes : default_memory,
+          .spill_folder = options.spill_folder.empty() ? std::filesystem::temp_directory_path().string()
+                                                       : options.spill_folder,
+          .settings = options.settings};
+}
+
+void run_engine(const CommandLine& options) {
+  // OpenSSL would look in the folder that it was built in, which someone else may own on this machine.
+  setenv("OPENSSL_CONF", "/dev/null", 0);
+  enlarge_new_stacks();
+  if (!options.settings.empty()) Settings{options.settings};  // Refuses a bad one before any client comes.
+  if (options.command == CommandLine::Command::kSql) {
+    Runtime runtime(runtime_options(options));
+    std::async(std::launch::async, [&] { run_sql(runtime, options); }).get();
+    return;
+  }
+  const char* listener = std::getenv(kListenerVariable);
+  if (!listener) throw std::runtime_error("skiff-engine is started by the skiff command.");
+  block_stop_signals();
+  Runtime runtime(runtime_options(options));
+  serve(runtime, options, std::stoi(listener));
+}
+}  // namespace
+}  // namespace skiff
+
+int main(int count, char** arguments) {
+  try {
+    skiff::run_engine(skiff::parse_command_line(count, arguments));
+    return 0;
+  } catch (const std::exception&) {
+    std::cerr << skiff::describe_error(skiff::current_error()) << '\n';
+    return 1;
+  }
+}

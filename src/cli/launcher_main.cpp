@@ -1,0 +1,114 @@
+// The `skiff` command. It opens the socket before the engine's libraries load, so a client can connect at
+// once, and then becomes the engine; for `submit` it starts the engine as a child and becomes Python.
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+#include <random>
+
+#include "cli/command_line.h"
+#include "errors/str_cat.h"
+
+namespace skiff {
+namespace {
+void require(bool succeeded, const std::string& what) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
+}
+
+std::filesystem::path own_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
+
+/// Leaves the socket for the engine, and gives it with the URL for clients.
+std::pair<int, std::string> listen_on(const std::string& host, uint16_t port) {
+  const addrinfo hints{.ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found)) {
+    throw std::runtime_error(str_cat("cannot resolve ", host, ": ", gai_strerror(error)));
+  }
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> address(found, freeaddrinfo);
+  const int on = 1;
+  const int listener = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK, 0);
+  require(
+      listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == 0 &&
+          setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)) == 0 &&  // Connections inherit it.
+          bind(listener, address->ai_addr, address->ai_addrlen) == 0 && listen(listener, SOMAXCONN) == 0 &&
+          getsockname(listener, address->ai_addr, &address->ai_addrlen) == 0,
+      str_cat("cannot listen on ", host, ":", port));
+  char bound_port[NI_MAXSERV] = {};
+  getnameinfo(address->ai_addr, address->ai_addrlen, nullptr, 0, bound_port, sizeof(bound_port),
+              NI_NUMERICSERV);
+  return {listener, str_cat("sc://", host.contains(':') ? str_cat("[", host, "]") : host, ":", bound_port)};
+}
+
+[[noreturn]] void become(const std::string& program, char* const* arguments) {
+  execvp(program.c_str(), arguments);
+  throw std::system_error(errno, std::generic_category(), "cannot run " + program);
+}
+
+[[noreturn]] void become_engine(char** arguments, int listener) {
+  setenv(kListenerVariable, std::to_string(listener).c_str(), 1);
+  become(own_folder().parent_path() / "lib/skiff/skiff-engine", arguments);
+}
+
+/// The interpreter of the environment that Skiff is installed in, unless Spark's variables name another.
+std::string python_program() {
+  for (const char* variable : {"PYSPARK_DRIVER_PYTHON", "PYSPARK_PYTHON"}) {
+    if (const char* named = std::getenv(variable)) return named;
+  }
+  const std::filesystem::path beside = own_folder() / "python3";
+  return std::filesystem::exists(beside) ? beside.string() : "python3";
+}
+
+[[noreturn]] void submit(const CommandLine& options, char** arguments) {
+  require(access(options.script_and_arguments[0].c_str(), R_OK) == 0,
+          "cannot read " + options.script_and_arguments[0]);
+  const auto [listener, url] = listen_on("127.0.0.1", 0);
+  // Other users of the machine can reach the port, but cannot read this process's environment.
+  std::random_device random;
+  const std::string token = str_cat(random(), "-", random(), "-", random(), "-", random());
+  const pid_t script = getpid();
+  const pid_t server = fork();
+  require(server >= 0, "cannot start the server");
+  if (server == 0) {
+    // Ctrl-C is for the script, which needs the server while it winds up. The server ends when the script
+    // has.
+    require(setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == script,
+            "cannot follow the script");
+    setenv(kTokenVariable, token.c_str(), 1);
+    become_engine(arguments, listener);
+  }
+  close(listener);
+  // As a plain header: with the `token` parameter, the client would insist on TLS.
+  unsetenv(kTokenVariable);
+  setenv("SPARK_REMOTE", str_cat(url, "/;authorization=Bearer%20", token).c_str(), 1);
+
+  std::vector<std::string> words{python_program(), "-P", "-m", "skiff.submit", std::to_string(server)};
+  words.append_range(options.script_and_arguments);
+  std::vector<char*> pointers(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  become(words[0], pointers.data());
+}
+
+[[noreturn]] void launch(int count, char** arguments) {
+  const CommandLine options = parse_command_line(count, arguments);
+  if (options.command == CommandLine::Command::kSubmit) submit(options, arguments);
+  if (options.command == CommandLine::Command::kSql) become_engine(arguments, -1);
+  const auto [listener, url] = listen_on(options.host, options.port);
+  std::cout << "Skiff is listening on " << url << '\n' << std::flush;
+  become_engine(arguments, listener);
+}
+}  // namespace
+}  // namespace skiff
+
+int main(int count, char** arguments) {
+  try {
+    skiff::launch(count, arguments);
+  } catch (const std::exception& error) {
+    std::cerr << "skiff: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,104 @@
+#include <limits>
+#include <set>
+
+#include "connect/handlers.h"
+#include "connect/proto_types.h"
+#include "connect/translator.h"
+#include "plan/rewrite.h"
+#include "plan/table.h"
+#include "session/schema_text.h"
+#include "sql/parser.h"
+
+namespace skiff {
+namespace {
+constexpr const char* kSparkVersion = "4.2.0";
+
+void add_input_files(const PlanPtr& plan, std::set<std::string>& files) {
+  if (const auto* scan = plan->as<Scan>()) files.insert_range(scan->table->input_files());
+  for_each_plan(*plan, [&](const PlanPtr& input) { add_input_files(input, files); });
+}
+}  // namespace
+
+void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& request,
+                  proto::AnalyzePlanResponse& response) {
+  using Request = proto::AnalyzePlanRequest;
+  Statement statement(client.session);
+  Translator translator(client, statement);
+  const auto analyzed = [&](const auto& message) { return translator.analyzed(message.plan().root()); };
+  const auto semantic_hash = [&](const proto::Relation& relation) {
+    return hash_of(*canonical(translator.analyzed(relation)));
+  };
+  switch (request.analyze_case()) {
+    case Request::kSchema:
+      type_to_proto(Type::structure(schema_of(*analyzed(request.schema()))),
+                    *response.mutable_schema()->mutable_schema());
+      break;
+    case Request::kExplain: {
+      const bool extended = request.explain().explain_mode() == Request::Explain::EXPLAIN_MODE_EXTENDED;
+      response.mutable_explain()->set_explain_string(statement.explain(
+          analyzed(request.explain()), extended ? ExplainMode::kExtended : ExplainMode::kSimple));
+      break;
+    }
+    case Request::kTreeString: {
+      const int level = request.tree_string().level();
+      response.mutable_tree_string()->set_tree_string(schema_tree(
+          schema_of(*analyzed(request.tree_string())), level > 0 ? level : std::numeric_limits<int>::max()));
+      break;
+    }
+    case Request::kIsLocal: {
+      const proto::Relation& root = request.is_local().plan().root();
+      response.mutable_is_local()->set_is_local(root.has_local_relation());
+      break;
+    }
+    case Request::kIsStreaming:
+      analyzed(request.is_streaming());  // A streaming source is refused.
+      response.mutable_is_streaming();
+      break;
+    case Request::kInputFiles: {
+      std::set<std::string> files;
+      add_input_files(analyzed(request.input_files()), files);
+      response.mutable_input_files()->mutable_files()->Add(files.begin(), files.end());
+      break;
+    }
+    case Request::kSparkVersion:
+      response.mutable_spark_version()->set_version(kSparkVersion);
+      break;
+    case Request::kDdlParse:
+      type_to_proto(parse_type(request.ddl_parse().ddl_string(), statement.settings()),
+                    *response.mutable_ddl_parse()->mutable_parsed());
+      break;
+    case Request::kJsonToDdl:
+      response.mutable_json_to_ddl()->set_ddl_string(
+          schema_ddl(schema_from_text(request.json_to_ddl().json_string(), statement.settings())));
+      break;
+    case Request::kSameSemantics:
+      response.mutable_same_semantics()->set_result(
+          equal(*canonical(translator.analyzed(request.same_semantics().target_plan().root())),
+                *canonical(translator.analyzed(request.same_semantics().other_plan().root()))));
+      break;
+    case Request::kSemanticHash:
+      response.mutable_semantic_hash()->set_result(
+          static_cast<int32_t>(semantic_hash(request.semantic_hash().plan().root())));
+      break;
+    // A persisted plan is computed again for each action: only its level is kept.
+    case Request::kPersist:
+      client.set_storage_level(semantic_hash(request.persist().relation()),
+                               request.persist().storage_level().SerializeAsString());
+      response.mutable_persist();
+      break;
+    case Request::kUnpersist:
+      client.set_storage_level(semantic_hash(request.unpersist().relation()), "");
+      response.mutable_unpersist();
+      break;
+    case Request::kGetStorageLevel: {
+      proto::StorageLevel& level = *response.mutable_get_storage_level()->mutable_storage_level();
+      level.set_replication(1);
+      SKIFF_CHECK(
+          level.MergeFromString(client.storage_level(semantic_hash(request.get_storage_level().relation()))));
+      break;
+    }
+    default:
+      throw unsupported(str_cat("the analysis ", case_name(request, request.analyze_case())));
+  }
+}
+}  // namespace skiff

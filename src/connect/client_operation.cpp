@@ -1,0 +1,140 @@
+#include "connect/client_operation.h"
+
+#include <charconv>
+
+#include "errors/spark_error.h"
+
+namespace skiff {
+namespace {
+constexpr size_t kMaxUnsentBytes = 4 << 20;
+/// Covers what gRPC and the network may have taken but not delivered.
+constexpr size_t kMaxSentBytes = 32 << 20;
+/// gRPC tells a waiting handler nothing when its client goes.
+constexpr auto kLookForClientEvery = std::chrono::milliseconds(100);
+
+SparkError cursor_error(std::string_view reason, std::string_view message) {
+  return {ErrorKind::kSpark, str_cat("INVALID_CURSOR.", reason), message};
+}
+}  // namespace
+
+ClientOperation::ClientOperation(Session& session, std::string id, std::vector<std::string> tags,
+                                 bool reattachable)
+    : id(std::move(id)), tags(std::move(tags)), reattachable(reattachable), statement(session) {}
+
+std::string ClientOperation::next_response_id() const {
+  const std::scoped_lock lock(mutex_);
+  return str_cat(id, "/", dropped_ + responses_.size() + 1);
+}
+
+size_t ClientOperation::count_through(const std::string& response_id) const {
+  size_t count = 0;
+  if (response_id.starts_with(id + "/")) {
+    std::from_chars(response_id.data() + id.size() + 1, response_id.data() + response_id.size(), count);
+  }
+  if (count == 0 || count > sent_)
+    throw cursor_error("POSITION_NOT_FOUND", str_cat("No response ", response_id, " was sent."));
+  return count;
+}
+
+void ClientOperation::push(std::string response) {
+  held_bytes_ += response.size();
+  unsent_bytes_ += response.size();
+  responses_.push_back(std::make_shared<const std::string>(std::move(response)));
+}
+
+void ClientOperation::drop_oldest() {
+  held_bytes_ -= responses_.front()->size();
+  responses_.pop_front();
+  ++dropped_;
+}
+
+void ClientOperation::add(std::string response) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return cancelled_ || unsent_bytes_ < kMaxUnsentBytes; });
+  if (cancelled_) throw operation_cancelled();
+  push(std::move(response));
+  changed_.notify_all();
+}
+
+void ClientOperation::succeed(std::string last_response) {
+  const std::scoped_lock lock(mutex_);
+  if (!last_response.empty()) push(std::move(last_response));
+  state_ = OperationState::kSucceeded;
+  changed_.notify_all();
+}
+
+void ClientOperation::fail(RpcFailure failure) {
+  const std::scoped_lock lock(mutex_);
+  failure_ = std::move(failure);
+  state_ = cancelled_ ? OperationState::kCancelled : OperationState::kFailed;
+  changed_.notify_all();
+}
+
+void ClientOperation::send_to(RpcCall& call, const std::string& last_response_id) {
+  std::unique_lock lock(mutex_);
+  const size_t next = last_response_id.empty() ? 0 : count_through(last_response_id);
+  attached_ = &call;
+  changed_.notify_all();
+  const auto detach = [&](const RpcCall* leaving) {
+    if (attached_ != leaving) return;
+    attached_ = nullptr;
+    detached_at_ = Clock::now();
+  };
+  const std::unique_ptr<const RpcCall, decltype(detach)> until_done(&call, detach);
+  send_from(next, call, lock);
+}
+
+void ClientOperation::send_from(size_t next, RpcCall& call, std::unique_lock<std::mutex>& lock) {
+  while (true) {
+    if (attached_ != &call) throw cursor_error("DISCONNECTED", "Another call has attached to the operation.");
+    if (next < dropped_) throw cursor_error("POSITION_NOT_AVAILABLE", "That response is no longer held.");
+    const size_t added = dropped_ + responses_.size();
+    if (next == added) {
+      if (state_ == OperationState::kSucceeded) return;
+      if (state_ != OperationState::kRunning) throw RpcFailure(failure_);
+      const bool quiet = changed_.wait_for(lock, kLookForClientEvery) == std::cv_status::timeout;
+      if (quiet && call.is_cancelled()) return;
+      continue;
+    }
+    const auto response = responses_[next++ - dropped_];
+    if (next > sent_) {
+      sent_ = next;
+      unsent_bytes_ -= response->size();
+      changed_.notify_all();
+    }
+    while (dropped_ + 1 < next && (!reattachable || held_bytes_ - unsent_bytes_ > kMaxSentBytes))
+      drop_oldest();
+    const bool last = next == added && state_ == OperationState::kSucceeded;
+    lock.unlock();
+    const bool delivered = call.write(*response, last);
+    lock.lock();
+    if (!delivered || last) return;
+  }
+}
+
+void ClientOperation::release_until(const std::string& response_id) {
+  const std::scoped_lock lock(mutex_);
+  for (const size_t count = count_through(response_id); dropped_ < count;) drop_oldest();
+}
+
+bool ClientOperation::cancel() {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (cancelled_ || state_ != OperationState::kRunning) return false;
+    cancelled_ = true;
+    changed_.notify_all();
+  }
+  statement.cancel();
+  return true;
+}
+
+OperationState ClientOperation::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+std::optional<Clock::time_point> ClientOperation::detached_since() const {
+  const std::scoped_lock lock(mutex_);
+  return attached_ ? std::nullopt : std::optional(detached_at_);
+}
+}  // namespace skiff

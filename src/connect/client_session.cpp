@@ -1,0 +1,149 @@
+#include "connect/client_session.h"
+
+#include <sys/random.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "types/value_text.h"
+
+namespace skiff {
+namespace {
+constexpr std::string_view kUuidShape = "00000000-0000-0000-0000-000000000000";
+}  // namespace
+
+std::string random_uuid() {
+  std::string bytes(kUuidShape.size() / 2, '\0');
+  SKIFF_CHECK(getrandom(bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  std::string uuid = ascii_lower(to_hex(bytes));
+  for (size_t i = 0; i < uuid.size(); ++i) {
+    if (kUuidShape[i] == '-') uuid[i] = '-';
+  }
+  return uuid;
+}
+
+void require_uuid(const std::string& handle) {
+  const auto fits = [](unsigned char letter, char shape) {
+    return shape == '-' ? letter == '-' : std::isxdigit(letter) != 0;
+  };
+  if (std::ranges::equal(handle, kUuidShape, fits)) return;
+  throw SparkError(ErrorKind::kSpark, "INVALID_HANDLE.FORMAT",
+                   str_cat("The handle '", handle, "' is not a UUID."));
+}
+
+SparkError session_closed(const std::string& id) {
+  return {ErrorKind::kSpark, "INVALID_HANDLE.SESSION_CLOSED",
+          str_cat("The session ", id, " was closed or has expired.")};
+}
+
+ClientSession::ClientSession(Runtime& runtime, std::string id) : id(std::move(id)), session(runtime) {}
+
+ClientSession::ClientSession(const ClientSession& other, std::string id)
+    : id(std::move(id)), session(other.session) {
+  const std::scoped_lock lock(other.mutex_);
+  local_data_ = other.local_data_;
+  local_bytes_ = other.local_bytes_;
+  storage_levels_ = other.storage_levels_;
+}
+
+std::shared_ptr<ClientOperation> ClientSession::start(const std::string& operation_id,
+                                                      std::vector<std::string> tags, bool reattachable) {
+  require_uuid(operation_id);
+  const std::scoped_lock lock(mutex_);
+  if (closed_) throw session_closed(id);
+  if (operations_.contains(operation_id) || released_.find(operation_id)) {
+    throw SparkError(ErrorKind::kSpark, "INVALID_HANDLE.OPERATION_ALREADY_EXISTS",
+                     str_cat("The operation ", operation_id, " has been started before."));
+  }
+  auto operation = std::make_shared<ClientOperation>(session, operation_id, std::move(tags), reattachable);
+  operations_.emplace(operation_id, operation);
+  return operation;
+}
+
+std::shared_ptr<ClientOperation> ClientSession::find_operation(const std::string& operation_id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = operations_.find(operation_id);
+  return found == operations_.end() ? nullptr : found->second;
+}
+
+std::vector<std::shared_ptr<ClientOperation>> ClientSession::operations() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::shared_ptr<ClientOperation>> all;
+  for (const auto& entry : operations_) all.push_back(entry.second);
+  return all;
+}
+
+void ClientSession::release(const std::string& operation_id) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = operations_.extract(operation_id);
+  if (!entry) return;
+  entry.mapped()->cancel();
+  const OperationState state = entry.mapped()->state();
+  released_.put(operation_id, state == OperationState::kRunning ? OperationState::kCancelled : state);
+}
+
+std::optional<OperationState> ClientSession::state_of(const std::string& operation_id) const {
+  if (const auto operation = find_operation(operation_id)) return operation->state();
+  const std::scoped_lock lock(mutex_);
+  return released_.find(operation_id);
+}
+
+void ClientSession::close() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+  }
+  for (const auto& operation : operations()) release(operation->id);
+}
+
+std::string ClientSession::keep_error(const SparkError& error) {
+  std::string error_id = random_uuid();
+  const std::scoped_lock lock(mutex_);
+  errors_.put(error_id, error);
+  return error_id;
+}
+
+std::optional<SparkError> ClientSession::find_error(const std::string& error_id) const {
+  const std::scoped_lock lock(mutex_);
+  return errors_.find(error_id);
+}
+
+// A query holds the data once more, decoded.
+size_t ClientSession::max_local_bytes() const { return session.runtime.options.memory_limit_bytes / 4; }
+
+void ClientSession::keep_local_data(const std::string& hash, std::string bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (local_data_.contains(hash)) return;
+  if (local_bytes_ + bytes.size() > max_local_bytes()) {
+    throw SparkError(
+        ErrorKind::kAnalysis, "LOCAL_RELATION_SIZE_LIMIT_EXCEEDED",
+        str_cat("A session holds at most ", max_local_bytes(),
+                " bytes of local data, a quarter of the memory limit. Read it from files instead."));
+  }
+  local_bytes_ += bytes.size();
+  local_data_.emplace(hash, std::make_shared<const std::string>(std::move(bytes)));
+}
+
+std::shared_ptr<const std::string> ClientSession::find_local_data(const std::string& hash) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = local_data_.find(hash);
+  return found == local_data_.end() ? nullptr : found->second;
+}
+
+void ClientSession::set_storage_level(size_t plan_hash, std::string level) {
+  const std::scoped_lock lock(mutex_);
+  storage_levels_.erase(plan_hash);
+  if (!level.empty()) storage_levels_.emplace(plan_hash, std::move(level));
+}
+
+std::string ClientSession::storage_level(size_t plan_hash) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = storage_levels_.find(plan_hash);
+  return found == storage_levels_.end() ? "" : found->second;
+}
+
+void ClientSession::clear_storage_levels() {
+  const std::scoped_lock lock(mutex_);
+  storage_levels_.clear();
+}
+}  // namespace skiff

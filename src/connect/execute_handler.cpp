@@ -1,0 +1,194 @@
+#include <algorithm>
+
+#include "connect/handlers.h"
+#include "connect/proto_types.h"
+#include "connect/translator.h"
+#include "session/command_runner.h"
+#include "session/error_text.h"
+#include "sql/parser.h"
+#include "types/type_json.h"
+#include "vector/arrow_export.h"
+#include "vector/rearrange.h"
+
+namespace skiff {
+namespace {
+using Response = proto::ExecutePlanResponse;
+
+/// The client answers each response with a call of its own, so small ones cost dearly.
+constexpr size_t kBytesPerResponse = 2 << 20;
+constexpr int64_t kMinChunkBytes = 1 << 10;
+constexpr int64_t kMaxChunkBytes = 16 << 20;
+
+SaveMode save_mode(proto::WriteOperation::SaveMode mode) {
+  switch (mode) {
+    case proto::WriteOperation::SAVE_MODE_APPEND:
+      return SaveMode::kAppend;
+    case proto::WriteOperation::SAVE_MODE_OVERWRITE:
+      return SaveMode::kOverwrite;
+    case proto::WriteOperation::SAVE_MODE_IGNORE:
+      return SaveMode::kIgnore;
+    default:
+      return SaveMode::kErrorIfExists;
+  }
+}
+
+class Execution {
+ public:
+  Execution(ClientSession& client, ClientOperation& operation, const proto::ExecutePlanRequest& request)
+      : client_(client),
+        operation_(operation),
+        statement_(operation.statement),
+        translator_(client, statement_) {
+    for (const auto& option : request.request_options()) {
+      const auto& chunking = option.result_chunking_options();
+      if (!chunking.allow_arrow_batch_chunking()) continue;
+      chunk_bytes_ = chunking.has_preferred_arrow_chunk_size()
+                         ? std::clamp(chunking.preferred_arrow_chunk_size(), kMinChunkBytes, kMaxChunkBytes)
+                         : kMaxChunkBytes;
+    }
+  }
+
+  void run(const proto::Plan& plan) {
+    if (plan.has_root()) {
+      stream_rows(translator_.analyzed(plan.root()));
+    } else if (plan.has_command()) {
+      run_command(plan.command());
+    } else {
+      throw unsupported(str_cat("the plan ", case_name(plan, plan.op_type_case())));
+    }
+    Response last;
+    last.mutable_result_complete();
+    operation_.succeed(operation_.reattachable ? serialized(last) : "");
+  }
+
+ private:
+  std::string serialized(Response& response) const {
+    set_session_ids(client_, response);
+    response.set_operation_id(operation_.id);
+    response.set_response_id(operation_.next_response_id());
+    return response.SerializeAsString();
+  }
+
+  ArrowEncoder encoder_for(const Schema& schema) const {
+    return {schema,
+            {statement_.settings().time_zone,
+             statement_.setting("spark.sql.execution.arrow.useLargeVarTypes") == "true"}};
+  }
+
+  void stream_rows(const PlanPtr& plan) {
+    const Schema schema = schema_of(*plan);
+    const ArrowEncoder encoder = encoder_for(schema);
+    Response response;  // The first carries the schema too.
+    type_to_proto(Type::structure(schema), *response.mutable_schema());
+    std::vector<Batch> pending;
+    size_t pending_bytes = 0;
+    int64_t pending_rows = 0;
+    int64_t sent_rows = 0;
+    const auto flush = [&] {
+      send_batch(encoder.encode(pending), sent_rows, pending_rows, response);
+      sent_rows += std::exchange(pending_rows, 0);
+      pending.clear();
+      pending_bytes = 0;
+    };
+    statement_.run(plan, [&](const Batch& batch) {
+      const size_t row_bytes = (byte_size(batch) / batch.rows) + 1;
+      const auto step = static_cast<RowIndex>((kBytesPerResponse / row_bytes) + 1);
+      for (RowIndex offset = 0; offset < batch.rows; offset += step) {
+        // A compact copy, so that a few selected rows do not keep their whole pages alive.
+        pending.push_back(slice_rows(batch, offset, std::min(step, batch.rows - offset)));
+        for (VectorPtr& column : pending.back().columns) column = compact(column);
+        pending_rows += pending.back().rows;
+        pending_bytes += pending.back().rows * row_bytes;
+        if (pending_bytes >= kBytesPerResponse) flush();
+      }
+    });
+    if (pending_rows > 0 || sent_rows == 0) flush();
+  }
+
+  void send_batch(std::string_view stream, int64_t first_row, int64_t rows, Response& response) {
+    const size_t chunk_bytes = chunk_bytes_ == 0 ? stream.size() : chunk_bytes_;
+    const auto chunks = static_cast<int64_t>((stream.size() + chunk_bytes - 1) / chunk_bytes);
+    for (int64_t chunk = 0; chunk < chunks; ++chunk) {
+      Response::ArrowBatch& batch = *response.mutable_arrow_batch();
+      batch.set_row_count(rows);
+      batch.set_start_offset(first_row);
+      batch.set_data(stream.substr(chunk * chunk_bytes, chunk_bytes));
+      if (chunk_bytes_ != 0) {
+        batch.set_chunk_index(chunk);
+        batch.set_num_chunks_in_batch(chunks);
+      }
+      operation_.add(serialized(response));
+      response.Clear();
+    }
+  }
+
+  void run_command(const proto::Command& command) {
+    Response response;
+    if (command.has_sql_command()) {
+      run_sql(command.sql_command().input(), *response.mutable_sql_command_result()->mutable_relation());
+      operation_.add(serialized(response));
+    } else if (const auto& view = command.create_dataframe_view(); command.has_create_dataframe_view()) {
+      const auto parts = parse_identifier(view.name());
+      if (parts.size() > 1) {
+        throw SparkError(ErrorKind::kAnalysis, "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
+                         "A temporary view's name has one part.");
+      }
+      run_if_command(statement_, make_plan(CreateView{parts[0], view.is_global(), view.replace(),
+                                                      translator_.plan(view.input())}));
+    } else if (command.has_write_operation()) {
+      write(command.write_operation());
+    } else if (command.ml_command().has_clean_cache()) {
+      // Every client sends this as it exits. No models are held.
+      response.mutable_ml_command_result()->mutable_param()->set_integer(0);
+      operation_.add(serialized(response));
+    } else {
+      throw unsupported(str_cat("the command ", case_name(command, command.command_type_case())));
+    }
+  }
+
+  /// The client puts `result` in its later plans. A command runs now, and only now; a query is just checked.
+  void run_sql(const proto::Relation& input, proto::Relation& result) {
+    const PlanPtr parsed = translator_.parsed_sql(input);
+    if (const auto rows = run_if_command(statement_, parsed)) {
+      result.mutable_local_relation()->set_schema(type_to_json(Type::structure(rows->schema)));
+      if (!rows->batches.empty())
+        result.mutable_local_relation()->set_data(encoder_for(rows->schema).encode(rows->batches));
+    } else {
+      statement_.analyze(parsed);
+      result = input;
+    }
+  }
+
+  void write(const proto::WriteOperation& write) {
+    if (write.has_table()) throw unsupported("saveAsTable and insertInto");
+    if (write.has_bucket_by() || !write.sort_column_names().empty() || !write.clustering_columns().empty()) {
+      throw unsupported("bucketBy, sortBy and clusterBy");
+    }
+    FileWrite target{
+        .format = write.has_source() ? write.source() : statement_.setting("spark.sql.sources.default"),
+        .path = write.path(),
+        .mode = save_mode(write.mode()),
+        .partition_by = strings_of(write.partitioning_columns()),
+        .options = source_options(write.options())};
+    if (const auto path = target.options.extract("path"); path && !write.has_path())
+      target.path = path.mapped();
+    statement_.write(translator_.analyzed(write.input()), std::move(target));
+  }
+
+  ClientSession& client_;
+  ClientOperation& operation_;
+  Statement& statement_;
+  Translator translator_;
+  size_t chunk_bytes_ = 0;  ///< 0 if the client cannot join chunks.
+};
+}  // namespace
+
+void execute_plan(ClientSession& client, ClientOperation& operation,
+                  const proto::ExecutePlanRequest& request) {
+  try {
+    Execution(client, operation, request).run(request.plan());
+  } catch (const std::exception&) {
+    operation.fail(to_failure(current_error(), &client));
+  }
+}
+}  // namespace skiff

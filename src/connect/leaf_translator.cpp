@@ -1,0 +1,122 @@
+#include "connect/client_session.h"
+#include "connect/proto_types.h"
+#include "connect/translator.h"
+#include "session/command_runner.h"
+#include "session/local_rows.h"
+#include "session/show.h"
+#include "sql/parser.h"
+
+namespace skiff {
+namespace {
+using Relation = proto::Relation;
+
+PlanPtr range_of(const proto::Range& range) {
+  Exprs arguments;
+  for (const int64_t number : {range.start(), range.end(), range.step()})
+    arguments.push_back(make_literal(Value::of_long(number)));
+  if (range.has_num_partitions()) arguments.push_back(make_literal(Value::of_int(range.num_partitions())));
+  return make_plan(UnresolvedTableFunction{"range", std::move(arguments)});
+}
+}  // namespace
+
+PlanPtr Translator::leaf(const Relation& relation) {
+  const auto shown = [&](const auto& message, const char* column, ShowLayout layout) {
+    const std::string text =
+        show(statement_, plan(message.input()), message.num_rows(), message.truncate(), layout);
+    return scan_local(statement_, local_value(column, Value::of_string(text)));
+  };
+  switch (relation.rel_type_case()) {
+    case Relation::kSql:
+    case Relation::kWithRelations: {
+      const PlanPtr parsed = parsed_sql(relation);
+      auto result = run_if_command(statement_, parsed);
+      return result ? scan_local(statement_, std::move(*result)) : parsed;
+    }
+    case Relation::kRead:
+      return read(relation.read());
+    case Relation::kRange:
+      return range_of(relation.range());
+    case Relation::kLocalRelation: {
+      const std::string_view stream = relation.local_relation().data();
+      return local_data({&stream, stream.empty() ? 0UZ : 1UZ}, relation.local_relation().schema());
+    }
+    case Relation::kChunkedCachedLocalRelation:
+      return cached_local_data(relation.chunked_cached_local_relation());
+    case Relation::kShowString:
+      return shown(relation.show_string(), "show_string",
+                   relation.show_string().vertical() ? ShowLayout::kVertical : ShowLayout::kTable);
+    case Relation::kHtmlString:
+      return shown(relation.html_string(), "html_string", ShowLayout::kHtml);
+    case Relation::kCatalog:
+      return scan_local(statement_, catalog_call(relation.catalog()));
+    default:
+      throw unsupported(str_cat("the DataFrame operation ", case_name(relation, relation.rel_type_case())));
+  }
+}
+
+PlanPtr Translator::read(const proto::Read& read) {
+  if (read.is_streaming()) throw unsupported("streaming");
+  if (read.has_named_table()) {
+    if (!read.named_table().options().empty()) throw unsupported("options for reading a table");
+    return make_plan(UnresolvedRelation{parse_identifier(read.named_table().unparsed_identifier())});
+  }
+  PlanPtr& scan = reads_[read.SerializeAsString()];
+  if (scan) return scan;
+  const auto& source = read.data_source();
+  FileRead files{source.format(), strings_of(source.paths()), std::nullopt, source_options(source.options())};
+  if (!source.schema().empty()) files.schema = schema_from_text(source.schema(), statement_.settings());
+  return scan = scan_files(statement_, std::move(files));
+}
+
+PlanPtr Translator::local_data(std::span<const std::string_view> streams, const std::string& schema_text) {
+  const Schema declared =
+      schema_text.empty() ? Schema{} : schema_from_text(schema_text, statement_.settings());
+  LocalData data = decode_arrow(streams, declared);
+  const Schema stored = data.schema;
+  const PlanPtr scan = scan_local(statement_, std::move(data));
+  Exprs casts;
+  for (size_t i = 0; i < declared.size(); ++i) {
+    if (stored[i].type == declared[i].type) continue;
+    const ExprPtr column = make_expr(UnresolvedName{{stored[i].name}});
+    casts.push_back(
+        make_expr(UnresolvedAlias{make_expr(UnresolvedCast{column, declared[i].type}), {stored[i].name}}));
+  }
+  return casts.empty() ? scan : make_plan(UnresolvedWithColumns{scan, std::move(casts)});
+}
+
+PlanPtr Translator::cached_local_data(const proto::ChunkedCachedLocalRelation& cached) {
+  const auto bytes_of = [&](const std::string& hash) -> const std::string& {
+    const auto bytes = client_.find_local_data(hash);  // The session keeps it to its end.
+    if (!bytes) throw invalid_plan(str_cat("The local data ", hash, " was not sent."));
+    return *bytes;
+  };
+  std::vector<std::string_view> streams;
+  for (const std::string& hash : cached.datahashes()) streams.emplace_back(bytes_of(hash));
+  return local_data(streams, cached.has_schemahash() ? bytes_of(cached.schemahash()) : "");
+}
+
+LocalData Translator::catalog_call(const proto::Catalog& call) {
+  Catalog& catalog = client_.session.catalog;
+  const auto answer = [](bool yes) { return local_value("value", Value::of_boolean(yes)); };
+  switch (call.cat_type_case()) {
+    case proto::Catalog::kCurrentCatalog:
+      return local_value("value", Value::of_string("spark_catalog"));
+    case proto::Catalog::kCurrentDatabase:
+      return local_value("value", Value::of_string("default"));
+    case proto::Catalog::kDropTempView:
+      return answer(catalog.temp_views().drop(call.drop_temp_view().view_name()));
+    case proto::Catalog::kDropGlobalTempView:
+      return answer(catalog.global_views().drop(call.drop_global_temp_view().view_name()));
+    case proto::Catalog::kTableExists: {
+      auto parts = parse_identifier(call.table_exists().table_name());
+      if (call.table_exists().has_db_name()) parts.insert(parts.begin(), call.table_exists().db_name());
+      return answer(catalog.find(parts) != nullptr);
+    }
+    case proto::Catalog::kClearCache:
+      client_.clear_storage_levels();
+      return {};
+    default:
+      throw unsupported(str_cat("the catalog call ", case_name(call, call.cat_type_case())));
+  }
+}
+}  // namespace skiff

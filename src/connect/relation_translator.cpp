@@ -1,0 +1,241 @@
+#include "connect/proto_types.h"
+#include "connect/translator.h"
+#include "plan/rewrite.h"
+#include "session/frame_rewrites.h"
+#include "sql/grouping_sets.h"
+#include "sql/parser.h"
+
+namespace skiff {
+namespace {
+using Relation = proto::Relation;
+
+JoinKind join_kind(proto::Join::JoinType type) {
+  switch (type) {
+    case proto::Join::JOIN_TYPE_FULL_OUTER:
+      return JoinKind::kFull;
+    case proto::Join::JOIN_TYPE_LEFT_OUTER:
+      return JoinKind::kLeft;
+    case proto::Join::JOIN_TYPE_RIGHT_OUTER:
+      return JoinKind::kRight;
+    case proto::Join::JOIN_TYPE_LEFT_ANTI:
+      return JoinKind::kAnti;
+    case proto::Join::JOIN_TYPE_LEFT_SEMI:
+      return JoinKind::kSemi;
+    default:
+      return JoinKind::kInner;
+  }
+}
+
+ExprPtr without_alias(const ExprPtr& expr) {
+  const auto* alias = expr->as<UnresolvedAlias>();
+  return alias ? without_alias(alias->child) : expr;
+}
+
+ExprPtr int_literal(int32_t number) { return make_literal(Value::of_int(number)); }
+}  // namespace
+
+PlanPtr Translator::plan(const Relation& relation) {
+  PlanPtr translated = plan_without_id(relation);
+  if (!relation.common().has_plan_id()) return translated;
+  return make_plan(UnresolvedHint{std::move(translated)}, nullptr, relation.common().plan_id());
+}
+
+PlanPtr Translator::plan_without_id(const Relation& relation) {
+  switch (relation.rel_type_case()) {
+    case Relation::kProject: {
+      const auto& project = relation.project();
+      return make_plan(UnresolvedSelect{project.has_input() ? plan(project.input()) : nullptr,
+                                        exprs(project.expressions())});
+    }
+    case Relation::kFilter:
+      return make_plan(
+          UnresolvedFilter{plan(relation.filter().input()), expr(relation.filter().condition())});
+    case Relation::kJoin:
+      return join(relation.join());
+    case Relation::kLateralJoin: {
+      const auto& join = relation.lateral_join();
+      return make_plan(
+          UnresolvedJoin{.left = plan(join.left()),
+                         .right = plan(join.right()),
+                         .kind = join_kind(join.join_type()),
+                         .condition = join.has_join_condition() ? expr(join.join_condition()) : nullptr,
+                         .lateral = true});
+    }
+    case Relation::kSetOp:
+      return set_operation(relation.set_op());
+    case Relation::kAggregate:
+      return aggregate(relation.aggregate());
+    case Relation::kSort: {
+      UnresolvedSort sort{.input = plan(relation.sort().input()), .global = relation.sort().is_global()};
+      for (const auto& order : relation.sort().order()) sort.keys.push_back(sort_key(order));
+      return make_plan(std::move(sort));
+    }
+    case Relation::kLimit:
+      return make_plan(
+          UnresolvedLimit{plan(relation.limit().input()), int_literal(relation.limit().limit())});
+    case Relation::kOffset:
+      return make_plan(
+          UnresolvedLimit{plan(relation.offset().input()), nullptr, int_literal(relation.offset().offset())});
+    case Relation::kTail:
+      return make_plan(UnresolvedTail{plan(relation.tail().input()), relation.tail().limit()});
+    case Relation::kSample: {
+      const auto& sample = relation.sample();
+      return make_plan(UnresolvedSample{
+          plan(sample.input()), sample.lower_bound(), sample.upper_bound(), sample.with_replacement(),
+          sample.has_seed() ? sample.seed() : statement_.settings().now_micros});
+    }
+    case Relation::kDeduplicate: {
+      const auto& distinct = relation.deduplicate();
+      if (distinct.within_watermark()) throw unsupported("dropDuplicatesWithinWatermark");
+      UnresolvedDeduplicate node{plan(distinct.input())};
+      if (!distinct.all_columns_as_keys()) node.names = strings_of(distinct.column_names());
+      return make_plan(std::move(node));
+    }
+    case Relation::kSubqueryAlias:
+      return make_plan(
+          UnresolvedRename{plan(relation.subquery_alias().input()), relation.subquery_alias().alias()});
+    case Relation::kToDf:
+      return make_plan(
+          UnresolvedRename{plan(relation.to_df().input()), "", strings_of(relation.to_df().column_names())});
+    case Relation::kWithColumnsRenamed: {
+      UnresolvedRenameColumns node{plan(relation.with_columns_renamed().input())};
+      for (const auto& rename : relation.with_columns_renamed().renames()) {
+        node.from.push_back(rename.col_name());
+        node.to.push_back(rename.new_col_name());
+      }
+      return make_plan(std::move(node));
+    }
+    case Relation::kWithColumns: {
+      UnresolvedWithColumns node{plan(relation.with_columns().input())};
+      for (const auto& column : relation.with_columns().aliases()) node.columns.push_back(alias(column));
+      return make_plan(std::move(node));
+    }
+    case Relation::kDrop: {
+      const auto& drop = relation.drop();
+      return make_plan(
+          UnresolvedDrop{plan(drop.input()), exprs(drop.columns()), strings_of(drop.column_names())});
+    }
+    case Relation::kRepartition: {
+      const auto& parts = relation.repartition();
+      return make_plan(UnresolvedRepartition{
+          plan(parts.input()), parts.shuffle() ? Partitioning::kRoundRobin : Partitioning::kCoalesce,
+          parts.num_partitions()});
+    }
+    case Relation::kRepartitionByExpression:
+      return repartition(relation.repartition_by_expression());
+    case Relation::kHint:
+      return make_plan(UnresolvedHint{plan(relation.hint().input()), relation.hint().name(),
+                                      exprs(relation.hint().parameters())});
+    case Relation::kUnresolvedTableValuedFunction: {
+      const auto& function = relation.unresolved_table_valued_function();
+      return make_plan(UnresolvedTableFunction{function.function_name(), exprs(function.arguments())});
+    }
+    case Relation::kWithRelations:
+      if (relation.with_relations().root().has_sql()) return leaf(relation);
+      for (const Relation& reference : relation.with_relations().references()) {
+        references_[reference.common().plan_id()] = &reference;
+      }
+      return plan(relation.with_relations().root());
+    case Relation::kFillNa:
+    case Relation::kDropNa:
+    case Relation::kReplace:
+    case Relation::kToSchema:
+    case Relation::kDescribe:
+      return rewritten(relation);
+    default:
+      return leaf(relation);
+  }
+}
+
+PlanPtr Translator::parsed_sql(const Relation& relation) {
+  const proto::SQL& sql =
+      relation.has_with_relations() ? relation.with_relations().root().sql() : relation.sql();
+  SqlParameters parameters{.positional = exprs(sql.pos_arguments())};
+  for (const auto& [name, value] : sql.named_arguments()) parameters.named[name] = expr(value);
+  const PlanPtr parsed = parse_statement(sql.query(), statement_.settings(), parameters);
+  if (!relation.has_with_relations()) return parsed;
+
+  // The DataFrames that were passed to `spark.sql`, each under a name that the text uses.
+  std::vector<CommonTable> tables;
+  for (const Relation& reference : relation.with_relations().references()) {
+    tables.push_back({reference.subquery_alias().alias(), plan(reference.subquery_alias().input())});
+  }
+  const auto with_tables = [&](const PlanPtr& query) { return make_plan(UnresolvedWith{tables, query}); };
+  const bool holds_query = parsed->is<CreateView>() || parsed->is<Explain>() || parsed->is<Describe>();
+  return holds_query ? map_plans(parsed, with_tables) : with_tables(parsed);
+}
+
+PlanPtr Translator::join(const proto::Join& join) {
+  return make_plan(UnresolvedJoin{plan(join.left()), plan(join.right()), join_kind(join.join_type()),
+                                  join.has_join_condition() ? expr(join.join_condition()) : nullptr,
+                                  strings_of(join.using_columns())});
+}
+
+PlanPtr Translator::set_operation(const proto::SetOperation& operation) {
+  using Kind = UnresolvedSetOperation::Kind;
+  Kind kind = Kind::kUnion;
+  if (operation.set_op_type() == proto::SetOperation::SET_OP_TYPE_INTERSECT) kind = Kind::kIntersect;
+  if (operation.set_op_type() == proto::SetOperation::SET_OP_TYPE_EXCEPT) kind = Kind::kExcept;
+  return make_plan(UnresolvedSetOperation{kind,
+                                          {plan(operation.left_input()), plan(operation.right_input())},
+                                          operation.is_all(),
+                                          operation.by_name(),
+                                          operation.allow_missing_columns()});
+}
+
+PlanPtr Translator::aggregate(const proto::Aggregate& aggregate) {
+  if (aggregate.has_pivot()) throw unsupported("pivot");
+  UnresolvedSelect select{
+      plan(aggregate.input()), exprs(aggregate.grouping_expressions()), {Grouping::Kind::kSets}};
+  Grouping& grouping = select.grouping;
+  GroupingSets each_key;
+  for (const ExprPtr& item : select.items) each_key.push_back({key_index(grouping, without_alias(item))});
+  if (aggregate.group_type() == proto::Aggregate::GROUP_TYPE_ROLLUP) grouping.sets = roll_up(each_key);
+  if (aggregate.group_type() == proto::Aggregate::GROUP_TYPE_CUBE) grouping.sets = cube(each_key);
+  for (const auto& set : aggregate.grouping_sets()) {
+    std::vector<size_t> indexes;
+    for (const ExprPtr& key : exprs(set.grouping_set()))
+      indexes.push_back(key_index(grouping, without_alias(key)));
+    grouping.sets.push_back(std::move(indexes));
+  }
+  select.items.append_range(exprs(aggregate.aggregate_expressions()));
+  return make_plan(std::move(select));
+}
+
+PlanPtr Translator::repartition(const proto::RepartitionByExpression& repartition) {
+  UnresolvedRepartition node{plan(repartition.input()), Partitioning::kRoundRobin};
+  if (repartition.has_num_partitions()) node.count = repartition.num_partitions();
+  for (const proto::Expression& key : repartition.partition_exprs()) {
+    node.partitioning = key.has_sort_order() ? Partitioning::kRange : Partitioning::kById;
+    node.keys.push_back(key.has_sort_order() ? sort_key(key.sort_order()) : SortKey{expr(key)});
+  }
+  return make_plan(std::move(node));
+}
+
+PlanPtr Translator::rewritten(const Relation& relation) {
+  const SqlSettings& settings = statement_.settings();
+  const auto frame = [&](const auto& message) { return FrameRewrites(statement_, plan(message.input())); };
+  if (const auto& fill = relation.fill_na(); relation.has_fill_na()) {
+    std::vector<Value> values;
+    for (const auto& value : fill.values()) values.push_back(value_from_proto(value, settings));
+    return frame(fill).fill_nulls(strings_of(fill.cols()), values);
+  }
+  if (const auto& drop = relation.drop_na(); relation.has_drop_na()) {
+    return frame(drop).drop_nulls(strings_of(drop.cols()), drop.has_min_non_nulls()
+                                                               ? std::optional(drop.min_non_nulls())
+                                                               : std::nullopt);
+  }
+  if (const auto& replace = relation.replace(); relation.has_replace()) {
+    std::vector<std::pair<Value, Value>> pairs;
+    for (const auto& pair : replace.replacements()) {
+      pairs.emplace_back(value_from_proto(pair.old_value(), settings),
+                         value_from_proto(pair.new_value(), settings));
+    }
+    return frame(replace).replace(strings_of(replace.cols()), pairs);
+  }
+  if (relation.has_describe())
+    return frame(relation.describe()).describe(strings_of(relation.describe().cols()));
+  return frame(relation.to_schema())
+      .conform(type_from_proto(relation.to_schema().schema(), settings).fields());
+}
+}  // namespace skiff

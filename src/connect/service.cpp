@@ -1,0 +1,243 @@
+#include "connect/service.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "connect/handlers.h"
+#include "connect/session_registry.h"
+#include "session/error_text.h"
+
+namespace skiff {
+namespace {
+/// Two for each step of a plan.
+constexpr int kMaxMessageDepth = 10'000;
+constexpr std::string_view kLocalDataPrefix = "cache/";
+
+using ClientPtr = std::shared_ptr<ClientSession>;
+
+template <class Request>
+bool read_request(RpcCall& call, Request& request) {
+  std::string bytes;
+  if (!call.read(bytes)) return false;
+  google::protobuf::io::CodedInputStream stream(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                                static_cast<int>(bytes.size()));
+  stream.SetRecursionLimit(kMaxMessageDepth);
+  if (request.ParseFromCodedStream(&stream)) return true;
+  throw invalid_plan(str_cat("The request is malformed, or nested more than ", kMaxMessageDepth, " deep."));
+}
+
+template <class Request>
+SessionKey key_of(const Request& request) {
+  return {request.user_context().user_id(), request.session_id()};
+}
+
+void reattach(RpcCall& call, const ClientPtr& client, proto::ReattachExecuteRequest& request) {
+  const std::string& id = request.operation_id();
+  const auto operation = client->find_operation(id);
+  // On NOT_FOUND the client sends the plan again, so that is only for an operation that never ran.
+  if (!operation && client->state_of(id)) {
+    throw SparkError(ErrorKind::kSpark, "INVALID_HANDLE.OPERATION_ABANDONED",
+                     str_cat("The operation ", id, " was released."));
+  }
+  if (!operation) {
+    throw SparkError(ErrorKind::kSpark, "INVALID_HANDLE.OPERATION_NOT_FOUND",
+                     str_cat("There is no operation ", id, "."));
+  }
+  if (!operation->reattachable) {
+    throw SparkError(ErrorKind::kSpark, "INVALID_CURSOR.NOT_REATTACHABLE",
+                     str_cat("The operation ", id, " is not reattachable."));
+  }
+  operation->send_to(call, request.last_response_id());
+}
+
+void release(ClientSession& client, const proto::ReleaseExecuteRequest& request,
+             proto::ReleaseExecuteResponse& response) {
+  const auto operation = client.find_operation(request.operation_id());
+  if (!operation) return;  // Releases come in any order.
+  response.set_operation_id(operation->id);
+  if (request.has_release_until()) {
+    operation->release_until(request.release_until().response_id());
+  } else {
+    client.release(operation->id);
+  }
+}
+
+void interrupt(ClientSession& client, const proto::InterruptRequest& request,
+               proto::InterruptResponse& response) {
+  for (const auto& operation : client.operations()) {
+    const bool meant =
+        request.interrupt_type() == proto::InterruptRequest::INTERRUPT_TYPE_ALL ||
+        operation->id == request.operation_id() ||
+        (request.has_operation_tag() && std::ranges::contains(operation->tags, request.operation_tag()));
+    if (meant && operation->cancel()) response.add_interrupted_ids(operation->id);
+  }
+}
+
+void get_status(ClientSession& client, const proto::GetStatusRequest& request,
+                proto::GetStatusResponse& response) {
+  using Status = proto::GetStatusResponse::OperationStatus;
+  constexpr Status::OperationState kStates[] = {
+      Status::OPERATION_STATE_RUNNING, Status::OPERATION_STATE_SUCCEEDED, Status::OPERATION_STATE_FAILED,
+      Status::OPERATION_STATE_CANCELLED};
+  std::vector<std::string> ids = strings_of(request.operation_status().operation_ids());
+  if (ids.empty() && request.has_operation_status()) {
+    for (const auto& operation : client.operations()) ids.push_back(operation->id);
+  }
+  for (const std::string& id : ids) {
+    const auto state = client.state_of(id);
+    Status& status = *response.add_operation_statuses();
+    status.set_operation_id(id);
+    status.set_state(state ? kStates[static_cast<size_t>(*state)] : Status::OPERATION_STATE_UNKNOWN);
+  }
+}
+
+void artifact_statuses(ClientSession& client, const proto::ArtifactStatusesRequest& request,
+                       proto::ArtifactStatusesResponse& response) {
+  for (const std::string& name : request.names()) {
+    (*response.mutable_statuses())[name].set_exists(
+        name.starts_with(kLocalDataPrefix) && client.find_local_data(name.substr(kLocalDataPrefix.size())));
+  }
+}
+
+void add_artifacts(RpcCall& call, const ClientPtr& client, proto::AddArtifactsRequest& request) {
+  using Chunk = proto::AddArtifactsRequest::ArtifactChunk;
+  proto::AddArtifactsResponse response;
+  // Takes the first chunk, and reads the others from the call.
+  const auto receive = [&](const std::string& name, const Chunk& first, int64_t chunks) {
+    if (!name.starts_with(kLocalDataPrefix))
+      throw unsupported(str_cat("artifacts other than local data, such as ", name));
+    std::string bytes;
+    bool intact = true;
+    proto::AddArtifactsRequest next;
+    for (int64_t index = 0; index < std::max<int64_t>(chunks, 1) && bytes.size() <= client->max_local_bytes();
+         ++index) {
+      if (index > 0 && !(read_request(call, next) && next.has_chunk()))
+        throw invalid_plan(str_cat("The artifact ", name, " is cut short."));
+      const Chunk& chunk = index == 0 ? first : next.chunk();
+      intact = intact &&
+               std::cmp_equal(chunk.crc(), crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data().data()),
+                                                   chunk.data().size()));
+      bytes += chunk.data();
+    }
+    if (intact) client->keep_local_data(name.substr(kLocalDataPrefix.size()), std::move(bytes));
+    auto& summary = *response.add_artifacts();
+    summary.set_name(name);
+    summary.set_is_crc_successful(intact);
+  };
+  do {
+    for (const auto& artifact : request.batch().artifacts()) receive(artifact.name(), artifact.data(), 1);
+    if (const auto& begin = request.begin_chunk(); request.has_begin_chunk())
+      receive(begin.name(), begin.initial_chunk(), begin.num_chunks());
+  } while (read_request(call, request));
+  set_session_ids(*client, response);
+  call.write(response.SerializeAsString(), true);
+}
+}  // namespace
+
+class Service::Impl {
+ public:
+  Impl(Runtime& runtime, std::chrono::seconds session_timeout) : sessions(runtime, session_timeout) {}
+
+  /// Reads the first request and finds its session; turns what `handle` throws into the call's status.
+  template <class Request>
+  RpcMethod streaming(const char* path, std::function<void(RpcCall&, const ClientPtr&, Request&)> handle) {
+    return {path, [this, handle = std::move(handle)](RpcCall& call) {
+              ClientPtr client;
+              try {
+                Request request;
+                if (!read_request(call, request)) return;
+                if constexpr (!std::is_same_v<Request, proto::ReleaseSessionRequest>) {
+                  client = sessions.open(key_of(request), request.client_observed_server_side_session_id());
+                }
+                handle(call, client, request);
+              } catch (const std::exception&) {
+                throw to_failure(current_error(), client.get());
+              }
+            }};
+  }
+
+  template <class Request, class Response>
+  RpcMethod unary(const char* path, std::function<void(ClientSession&, const Request&, Response&)> answer) {
+    return streaming<Request>(
+        path, [answer = std::move(answer)](RpcCall& call, const ClientPtr& client, Request& request) {
+          Response response;
+          if constexpr (requires { response.session_id(); }) set_session_ids(*client, response);
+          answer(*client, request, response);
+          call.write(response.SerializeAsString(), true);
+        });
+  }
+
+  void execute(RpcCall& call, const ClientPtr& client, proto::ExecutePlanRequest& request) {
+    const bool reattachable = std::ranges::any_of(request.request_options(), [](const auto& option) {
+      return option.reattach_options().reattachable();
+    });
+    const auto operation = client->start(request.has_operation_id() ? request.operation_id() : random_uuid(),
+                                         strings_of(request.tags()), reattachable);
+    const auto leave = [&](ClientOperation*) {
+      if (!reattachable) client->release(operation->id);
+    };
+    const std::unique_ptr<ClientOperation, decltype(leave)> until_sent(operation.get(), leave);
+    std::thread([driver = drivers, client, operation, request = std::move(request)] {
+      execute_plan(*client, *operation, request);
+    }).detach();
+    operation->send_to(call, "");
+  }
+
+  void clone(ClientSession& client, const proto::CloneSessionRequest& request,
+             proto::CloneSessionResponse& response) {
+    const auto copy =
+        sessions.clone(client, {request.user_context().user_id(),
+                                request.has_new_session_id() ? request.new_session_id() : random_uuid()});
+    response.set_new_session_id(copy->id);
+    response.set_new_server_side_session_id(copy->server_id);
+  }
+
+  /// Succeeds for a session that has expired, too.
+  void release_session(RpcCall& call, const ClientPtr& /*none*/, proto::ReleaseSessionRequest& request) {
+    sessions.close(key_of(request), request.allow_reconnect());
+    proto::ReleaseSessionResponse response;
+    response.set_session_id(request.session_id());
+    call.write(response.SerializeAsString(), true);
+  }
+
+  SessionRegistry sessions;
+  std::shared_ptr<const bool> drivers = std::make_shared<const bool>();  ///< Each driver thread holds a copy.
+};
+
+Service::Service(Runtime& runtime, std::chrono::seconds session_timeout)
+    : impl_(std::make_unique<Impl>(runtime, session_timeout)) {}
+
+Service::~Service() {
+  cancel_all();
+  while (impl_->drivers.use_count() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+std::vector<RpcMethod> Service::methods() {
+#define SKIFF_PATH(name) "/spark.connect.SparkConnectService/" name
+  Impl& impl = *impl_;
+  return {
+      impl.streaming<proto::ExecutePlanRequest>(SKIFF_PATH("ExecutePlan"),
+                                                std::bind_front(&Impl::execute, &impl)),
+      impl.streaming<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"), reattach),
+      impl.streaming<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"), add_artifacts),
+      impl.streaming<proto::ReleaseSessionRequest>(SKIFF_PATH("ReleaseSession"),
+                                                   std::bind_front(&Impl::release_session, &impl)),
+      impl.unary(SKIFF_PATH("ReleaseExecute"), std::function(release)),
+      impl.unary(SKIFF_PATH("AnalyzePlan"), std::function(analyze_plan)),
+      impl.unary(SKIFF_PATH("Config"), std::function(configure)),
+      impl.unary(SKIFF_PATH("ArtifactStatus"), std::function(artifact_statuses)),
+      impl.unary(SKIFF_PATH("Interrupt"), std::function(interrupt)),
+      impl.unary(SKIFF_PATH("FetchErrorDetails"), std::function(fetch_error_details)),
+      impl.unary(SKIFF_PATH("GetStatus"), std::function(get_status)),
+      impl.unary<proto::CloneSessionRequest, proto::CloneSessionResponse>(
+          SKIFF_PATH("CloneSession"), std::bind_front(&Impl::clone, &impl)),
+  };
+#undef SKIFF_PATH
+}
+
+void Service::expire() { impl_->sessions.expire(); }
+void Service::cancel_all() { impl_->sessions.close_all(); }
+}  // namespace skiff

@@ -1,0 +1,57 @@
+#pragma once
+#include <spark/connect/relations.pb.h>
+
+#include <map>
+
+#include "connect/proto.h"
+#include "plan/unresolved_expressions.h"
+#include "plan/unresolved_plans.h"
+#include "session/statement.h"
+#include "vector/arrow_import.h"
+
+namespace skiff {
+class ClientSession;
+
+/// Turns one request's relations into unresolved plans. It opens files and local data, and runs what the
+/// protocol passes off as a relation: `show`, catalog calls and SQL commands.
+class Translator {
+ public:
+  Translator(ClientSession& client, Statement& statement) : client_(client), statement_(statement) {}
+
+  PlanPtr plan(const proto::Relation& relation);
+  PlanPtr analyzed(const proto::Relation& relation) { return statement_.analyze(plan(relation)); }
+  /// A query or a command, from a relation that holds SQL text.
+  PlanPtr parsed_sql(const proto::Relation& relation);
+
+ private:
+  using ProtoExprs = google::protobuf::RepeatedPtrField<proto::Expression>;
+
+  // relation_translator.cpp
+  PlanPtr plan_without_id(const proto::Relation& relation);
+  PlanPtr join(const proto::Join& join);
+  PlanPtr set_operation(const proto::SetOperation& operation);
+  PlanPtr aggregate(const proto::Aggregate& aggregate);
+  PlanPtr repartition(const proto::RepartitionByExpression& repartition);
+  PlanPtr rewritten(const proto::Relation& relation);
+
+  // leaf_translator.cpp
+  PlanPtr leaf(const proto::Relation& relation);
+  PlanPtr read(const proto::Read& read);
+  PlanPtr local_data(std::span<const std::string_view> streams, const std::string& schema_text);
+  PlanPtr cached_local_data(const proto::ChunkedCachedLocalRelation& cached);
+  LocalData catalog_call(const proto::Catalog& call);
+
+  // expression_translator.cpp
+  ExprPtr expr(const proto::Expression& expression);
+  Exprs exprs(const ProtoExprs& expressions);
+  ExprPtr alias(const proto::Expression::Alias& alias);
+  SortKey sort_key(const proto::Expression::SortOrder& order);
+  ExprPtr window(const proto::Expression::Window& window, OriginPtr origin);
+  ExprPtr subquery(const proto::SubqueryExpression& subquery);
+
+  ClientSession& client_;
+  Statement& statement_;
+  std::map<int64_t, const proto::Relation*> references_;  ///< What subqueries point to, by plan id.
+  std::map<std::string, PlanPtr> reads_;                  ///< Files that are used twice are opened once.
+};
+}  // namespace skiff
