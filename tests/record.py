@@ -3,6 +3,7 @@
 Run it with a Python that has the full `pyspark` package and a JDK: `python tests/record.py FILE...`.
 """
 
+import logging
 import os
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from pyspark.sql.connect.session import SparkSession as ConnectSession
 
 JVM_SETTINGS = {
     "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
     "spark.sql.shuffle.partitions": "1",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     "spark.connect.grpc.binding.address": "127.0.0.1",
@@ -22,6 +24,7 @@ JVM_SETTINGS = {
 
 
 def main(paths):
+    logging.disable()  # The client logs each expected error with its JVM stack.
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         server = SparkSession.builder.remote("local[1]").config(map=JVM_SETTINGS).getOrCreate()

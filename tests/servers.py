@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import time
 from pathlib import Path
 
 from pyspark.sql.connect.session import SparkSession
@@ -11,13 +12,19 @@ ROOT = Path(__file__).resolve().parent.parent
 EXECUTABLE = Path(os.environ.get("SKIFF_EXECUTABLE", ROOT / "build/dev/bin/skiff")).resolve()
 
 
+def wait_until(holds):
+    deadline = time.monotonic() + 30
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class Server:
-    def __init__(self, *options, environment=None):
+    def __init__(self, *options):
         self.process = subprocess.Popen(
             [EXECUTABLE, "serve", "--port", "0", *options],
             stdout=subprocess.PIPE,
             text=True,
-            env=os.environ | (environment or {}),
         )
         self.url = self.process.stdout.readline().split()[-1]
 
