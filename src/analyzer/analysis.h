@@ -1,0 +1,65 @@
+#pragma once
+#include <unordered_map>
+
+#include "analyzer/scope.h"
+#include "plan/unresolved_plans.h"
+
+// The pass over a plan: its state, and a function for each kind of node.
+namespace skiff {
+class Catalog;
+
+struct Analysis {
+  const Catalog& catalog;
+  const SqlSettings& settings;
+  /// The scopes of the enclosing queries and lateral joins, innermost last.
+  std::vector<ScopePtr> outer{};
+  /// The common tables in sight, innermost last.
+  std::vector<CommonTable> tables{};
+  /// The scope of each occurrence of a DataFrame so far, by plan id.
+  std::unordered_multimap<int64_t, ScopePtr> frames{};
+};
+
+Relation resolve(const PlanPtr& plan, Analysis& analysis);
+/// Resolves a subquery or the right side of a lateral join, which may use the names of `outer`.
+Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& analysis);
+
+// leaves.cpp
+Relation resolve(const UnresolvedRelation& node, Analysis& analysis);
+Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis);
+Relation resolve(const UnresolvedValues& node, Analysis& analysis);
+Relation resolve(const UnresolvedWith& node, Analysis& analysis);
+/// A resolved plan under new column ids.
+Relation reuse(const PlanPtr& plan);
+/// What a SELECT without FROM reads.
+Relation single_row();
+
+// select.cpp
+Relation resolve(const UnresolvedSelect& node, Analysis& analysis);
+Relation resolve(const UnresolvedWithColumns& node, Analysis& analysis);
+
+// renaming.cpp
+Relation resolve(const UnresolvedRename& node, Analysis& analysis);
+Relation resolve(const UnresolvedRenameColumns& node, Analysis& analysis);
+Relation resolve(const UnresolvedDrop& node, Analysis& analysis);
+/// Applies `node`'s names to `input`.
+Relation rename(const Relation& input, const UnresolvedRename& node);
+
+// row_operators.cpp
+Relation resolve(const UnresolvedFilter& node, Analysis& analysis);
+Relation resolve(const UnresolvedSort& node, Analysis& analysis);
+Relation resolve(const UnresolvedLimit& node, Analysis& analysis);
+Relation resolve(const UnresolvedTail& node, Analysis& analysis);
+Relation resolve(const UnresolvedRepartition& node, Analysis& analysis);
+Relation resolve(const UnresolvedSample& node, Analysis& analysis);
+Relation resolve(const UnresolvedHint& node, Analysis& analysis);
+/// A filter that may hold window functions.
+Relation qualify(const Relation& input, const ExprPtr& condition, Analysis& analysis);
+
+// joins.cpp
+Relation resolve(const UnresolvedJoin& node, Analysis& analysis);
+
+// set_operations.cpp
+Relation resolve(const UnresolvedSetOperation& node, Analysis& analysis);
+Relation resolve(const UnresolvedDeduplicate& node, Analysis& analysis);
+Relation distinct(const Relation& input);
+}  // namespace skiff

@@ -1,0 +1,47 @@
+#include "analyzer/analyzer.h"
+
+#include "analyzer/analysis.h"
+
+namespace skiff {
+namespace {
+template <class Node, class... Others>
+Relation resolve_by_kind(const PlanPtr& plan, Analysis& analysis) {
+  if (const auto* node = plan->as<Node>()) return resolve(*node, analysis);
+  if constexpr (sizeof...(Others) > 0) {
+    return resolve_by_kind<Others...>(plan, analysis);
+  } else {
+    return reuse(plan);
+  }
+}
+}  // namespace
+
+Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
+  Relation relation =
+      resolve_by_kind<UnresolvedRelation, UnresolvedTableFunction, UnresolvedValues, UnresolvedWith,
+                      UnresolvedSelect, UnresolvedWithColumns, UnresolvedRename, UnresolvedRenameColumns,
+                      UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
+                      UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
+                      UnresolvedSetOperation, UnresolvedDeduplicate>(plan, analysis);
+  if (plan->plan_id) {
+    // A filter shares its input's scope, but is another DataFrame.
+    if (relation.scope.use_count() > 1) relation = make_relation(relation.plan, *relation.scope);
+    analysis.frames.emplace(*plan->plan_id, relation.scope);
+  }
+  return relation;
+} catch (SparkError& error) {
+  error.at(plan->origin);
+  throw;
+}
+
+Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& analysis) {
+  analysis.outer.push_back(outer);
+  Relation relation = resolve(plan, analysis);
+  analysis.outer.pop_back();
+  return relation;
+}
+
+PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings) {
+  Analysis analysis{catalog, settings};
+  return resolve(plan, analysis).trimmed();
+}
+}  // namespace skiff

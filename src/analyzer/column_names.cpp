@@ -1,0 +1,238 @@
+#include "analyzer/column_names.h"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "errors/str_cat.h"
+#include "plan/unresolved_expressions.h"
+#include "types/decimal.h"
+#include "types/real_text.h"
+#include "types/value_text.h"
+
+namespace skiff {
+namespace {
+/// Whether `word` is in a list that has a space before and after each word.
+bool listed(std::string_view list, std::string_view word) { return list.contains(str_cat(' ', word, ' ')); }
+
+std::string ascii_upper(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+constexpr std::string_view kInfix = " + - * / % div & | ^ = < <= > >= <=> ";
+constexpr std::string_view kShifts = " << >> >>> ";
+constexpr std::string_view kUpperCase =
+    " acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh cot csc degrees e exp expm1 floor hypot "
+    "log10 log1p log2"
+    " pi radians sec signum sin sinh sqrt tan tanh power rank dense_rank percent_rank rlike regexp "
+    "regexp_like ";
+constexpr std::string_view kCastFunctions =
+    " boolean tinyint smallint int bigint float double decimal string binary date timestamp ";
+
+/// The arguments that Spark fills in, by the number that a call gives.
+const std::map<std::pair<std::string_view, size_t>, std::string_view> kDefaults = {
+    {{"substring", 2}, "2147483647"},
+    {{"substr", 2}, "2147483647"},
+    {{"round", 1}, "0"},
+    {{"bround", 1}, "0"},
+    {{"split", 2}, "-1"},
+    {{"lpad", 2}, " "},
+    {{"rpad", 2}, " "},
+    {{"locate", 2}, "1"},
+    {{"position", 2}, "1"},
+    {{"overlay", 3}, "-1"},
+    {{"replace", 2}, ""},
+    {{"regexp_extract", 2}, "1"},
+    {{"regexp_extract_all", 2}, "1"},
+    {{"regexp_replace", 3}, "1"},
+    {{"regexp_instr", 2}, "0"},
+    {{"sort_array", 1}, "true"},
+    {{"months_between", 2}, "true"},
+    {{"from_unixtime", 1}, "yyyy-MM-dd HH:mm:ss"},
+    {{"unix_timestamp", 1}, "yyyy-MM-dd HH:mm:ss"},
+    {{"to_unix_timestamp", 1}, "yyyy-MM-dd HH:mm:ss"},
+    {{"str_to_map", 1}, ",, :"},
+    {{"str_to_map", 2}, ":"},
+    {{"percentile", 2}, "1"},
+    {{"lag", 1}, "1, NULL"},
+    {{"lag", 2}, "NULL"},
+    {{"lead", 1}, "1, NULL"},
+    {{"lead", 2}, "NULL"},
+};
+
+class Speller {
+ public:
+  Speller(const Spellings& spellings, const SqlSettings& settings)
+      : spellings_(spellings), settings_(settings) {}
+
+  std::string spell(const ExprPtr& expr) const {
+    const auto known = spellings_.find(expr.get());
+    if (const auto* extract = expr->as<UnresolvedExtract>()) {
+      const std::string key = spell(extract->key);
+      return spell(extract->child) + (known != spellings_.end() ? '.' + key : '[' + key + ']');
+    }
+    if (known != spellings_.end()) return known->second;
+    if (const auto* literal = expr->as<Literal>()) return spell_value(literal->value);
+    if (const auto* call = expr->as<UnresolvedCall>()) return spell_call(*call);
+    if (const auto* cast = expr->as<UnresolvedCast>())
+      return str_cat(cast->mode == UnresolvedCast::Mode::kTry ? "TRY_CAST(" : "CAST(", spell(cast->child),
+                     " AS ", cast->target.sql(), ')');
+    if (const auto* alias = expr->as<UnresolvedAlias>())
+      return str_cat(spell(alias->child), " AS ", quote_if_needed(alias->names[0]));
+    if (const auto* window = expr->as<UnresolvedWindow>()) return spell_window(*window);
+    if (const auto* lambda = expr->as<UnresolvedLambda>()) {
+      return str_cat(
+          "lambdafunction(", spell(lambda->body),
+          str_join(lambda->parameters, "", [](const std::string&) { return ", namedlambdavariable()"; }),
+          ')');
+    }
+    const auto* subquery = expr->as<UnresolvedSubquery>();
+    if (!subquery) return "1";  // The star of `count(*)`.
+    if (subquery->kind == SubqueryKind::kIn)
+      return str_cat('(', spell_list(subquery->values), " IN (listquery()))");
+    return subquery->kind == SubqueryKind::kScalar ? "scalarsubquery()" : "exists()";
+  }
+
+ private:
+  std::string spell_list(std::span<const ExprPtr> exprs, std::string_view separator = ", ") const {
+    return str_join(exprs, separator, [&](const ExprPtr& expr) { return spell(expr); });
+  }
+
+  std::string spell_value(const Value& value) const {
+    const Type& type = value.type();
+    if (value.is_null()) return "NULL";
+    if (type.is(TypeId::kString)) return value.bytes();
+    if (type.is(TypeId::kFloat)) return format_real(static_cast<float>(value.real()));
+    if (type.is(TypeId::kDouble)) return format_real(value.real());
+    if (type.is_numeric()) return format_decimal_scientific(value.integer(), type.scale());
+    return to_sql(value, TimeZone::named(settings_.time_zone));
+  }
+
+  std::string spell_case(const Exprs& parts) const {
+    std::string text = "CASE";
+    for (size_t i = 0; i + 1 < parts.size(); i += 2)
+      text += str_cat(" WHEN ", spell(parts[i]), " THEN ", spell(parts[i + 1]));
+    return str_cat(text, parts.size() % 2 == 1 ? " ELSE " + spell(parts.back()) : "", " END");
+  }
+
+  /// Empty for a function that is spelled as a call.
+  std::string spell_operator(const std::string& name, const Exprs& operands) const {
+    if (listed(kInfix, name)) return '(' + spell_list(operands, ' ' + name + ' ') + ')';
+    if (listed(kShifts, name)) return '(' + spell_list(operands, ' ' + name + ' ') + ')';
+    if (name == "==") return spell_operator("=", operands);
+    if (name == "!=" || name == "<>") return "(NOT " + spell_operator("=", operands) + ')';
+    if (name == "and" || name == "or") {
+      std::string text = std::string(operands.size() - 1, '(') + spell(operands[0]);
+      for (size_t i = 1; i < operands.size(); ++i)
+        text += str_cat(' ', ascii_upper(name), ' ', spell(operands[i]), ')');
+      return text;
+    }
+    if (name == "not" || name == "!") return "(NOT " + spell(operands[0]) + ')';
+    if (name == "negative" || name == "positive")
+      return str_cat(name == "negative" ? "(- " : "(+ ", spell(operands[0]), ')');
+    if (name == "~") return '~' + spell(operands[0]);
+    if (name == "isnull" || name == "isnotnull")
+      return str_cat('(', spell(operands[0]), name == "isnull" ? " IS NULL)" : " IS NOT NULL)");
+    if (name == "in")
+      return str_cat('(', spell(operands[0]), " IN (", spell_list(std::span(operands).subspan(1)), "))");
+    if (name == "like") {
+      return str_cat(spell(operands[0]), " LIKE ", spell(operands[1]),
+                     operands.size() > 2 ? " ESCAPE '" + spell(operands[2]) + '\'' : "");
+    }
+    if (name == "when") return spell_case(operands);
+    if (name == "if") return "(IF(" + spell_list(operands) + "))";
+    if (name == "extract") return "extract(" + spell_list(operands, " FROM ") + ')';
+    if (listed(kCastFunctions, name))
+      return str_cat("CAST(", spell(operands[0]), " AS ",
+                     name == "decimal" ? "DECIMAL(10,0)" : ascii_upper(name), ')');
+    if (listed(" trim ltrim rtrim ", name) && operands.size() == 2) {
+      const std::string_view ends = name == "ltrim" ? "LEADING " : "TRAILING ";
+      return str_cat("TRIM(", name == "trim" ? "BOTH " : ends, spell_list(operands, " FROM "), ')');
+    }
+    if (name == "log") return str_cat(operands.size() == 1 ? "LOG(E(), " : "LOG(", spell_list(operands), ')');
+    return {};
+  }
+
+  std::string spell_call(const UnresolvedCall& call) const {
+    const std::string name = ascii_lower(call.name);
+    if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
+    std::span<const ExprPtr> arguments = call.arguments;
+    if (listed(" first last first_value last_value any_value ", name)) arguments = arguments.first(1);
+    if (name == "nth_value") arguments = arguments.first(2);
+    if (name == "lag" || name == "lead") arguments = arguments.first(std::min<size_t>(3, arguments.size()));
+    std::string text = str_cat(listed(kUpperCase, name) ? ascii_upper(name) : name,
+                               call.distinct ? "(DISTINCT " : "(", spell_list(arguments));
+    if (const auto filled = kDefaults.find({name, arguments.size()}); filled != kDefaults.end())
+      text += str_cat(", ", filled->second);
+    text += ')';
+    if (name == "nth_value" && call.ignore_nulls.value_or(false)) text += " ignore nulls";
+    if (!call.within_group.empty())
+      text += str_cat(" WITHIN GROUP (ORDER BY ", spell(call.within_group[0].expr),
+                      call.within_group[0].ascending ? ")" : " DESC)");
+    return call.filter ? str_cat(text, " FILTER (WHERE ", spell(call.filter), ')') : text;
+  }
+
+  std::string spell_bound(const UnresolvedBound& bound) const {
+    using enum UnresolvedBound::Kind;
+    if (bound.kind == kCurrentRow) return "CURRENT ROW";
+    return (bound.offset ? spell(bound.offset) : "UNBOUNDED") +
+           (bound.kind < kCurrentRow ? " PRECEDING" : " FOLLOWING");
+  }
+
+  std::string spell_frame(const UnresolvedWindow& window) const {
+    const WindowSpec& spec = window.spec;
+    if (spec.frame != WindowSpec::Frame::kDefault) {
+      return str_cat(spec.frame == WindowSpec::Frame::kRows ? "ROWS" : "RANGE", " BETWEEN ",
+                     spell_bound(spec.lower), " AND ", spell_bound(spec.upper));
+    }
+    const UnresolvedCall& call = *window.function->as<UnresolvedCall>();
+    const std::string name = ascii_lower(call.name);
+    if (name == "lag" || name == "lead") {
+      const std::string bound = str_cat(
+          name == "lag" ? "-" : "", call.arguments.size() > 1 ? spell(call.arguments[1]) : "1", " FOLLOWING");
+      return str_cat("ROWS BETWEEN ", bound, " AND ", bound);
+    }
+    if (spec.order.empty()) return "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
+    return str_cat(listed(" row_number rank dense_rank percent_rank ntile ", name) ? "ROWS" : "RANGE",
+                   " BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW");
+  }
+
+  std::string spell_window(const UnresolvedWindow& window) const {
+    const WindowSpec& spec = window.spec;
+    std::string text = spell(window.function) + " OVER (";
+    if (!spec.partition.empty()) text += "PARTITION BY " + spell_list(spec.partition) + ' ';
+    if (!spec.order.empty()) {
+      text += "ORDER BY " +
+              str_join(spec.order, ", ",
+                       [&](const SortKey& key) {
+                         return str_cat(spell(key.expr), key.ascending ? " ASC" : " DESC",
+                                        key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
+                       }) +
+              ' ';
+    }
+    return text + spell_frame(window) + ')';
+  }
+
+  const Spellings& spellings_;
+  const SqlSettings& settings_;
+};
+
+/// The column or field that an expression is, or is a cast of.
+const UnresolvedName* named_source(const ExprPtr& expr) {
+  if (const auto* cast = expr->as<UnresolvedCast>()) return cast->child->as<UnresolvedName>();
+  const auto* call = expr->as<UnresolvedCall>();
+  if (call && listed(kCastFunctions, ascii_lower(call->name)))
+    return call->arguments[0]->as<UnresolvedName>();
+  return expr->as<UnresolvedName>();
+}
+}  // namespace
+
+std::string column_name(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings) {
+  std::string text = Speller(spellings, settings).spell(expr);
+  const UnresolvedName* name = named_source(expr);
+  if (!name || text.ends_with("()")) return text;
+  // A cast keeps the name of a column, but not of a field.
+  return expr->is<UnresolvedName>() || !text.contains('.' + name->parts.back()) ? name->parts.back() : text;
+}
+}  // namespace skiff

@@ -1,0 +1,275 @@
+#include "analyzer/expression_resolver.h"
+
+#include <algorithm>
+
+#include "analyzer/generators.h"
+#include "analyzer/operators.h"
+#include "analyzer/pending.h"
+#include "analyzer/windows.h"
+#include "eval/fold.h"
+#include "functions/scalar.h"
+#include "plan/calls.h"
+#include "plan/rewrite.h"
+
+namespace skiff {
+namespace {
+CastMode cast_mode(UnresolvedCast::Mode mode, const SqlSettings& settings) {
+  using enum UnresolvedCast::Mode;
+  if (mode == kSession) return default_cast_mode(settings);
+  if (mode == kTry) return CastMode::kTry;
+  return mode == kAnsi ? CastMode::kAnsi : CastMode::kLegacy;
+}
+
+void refuse_clause(bool present, std::string_view function, std::string_view clause) {
+  if (present) {
+    throw_analysis("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+                   str_cat('`', function, "` does not take ", clause, '.'));
+  }
+}
+
+/// Binders see the value of a literal or of calls on literals. This gives them that of a CASE or the like.
+ExprPtr folded(const ExprPtr& expr) {
+  if (!expr || expr->is<Call>() || expr->is<Literal>() || has_pending(expr) || !is_foldable(expr))
+    return expr;
+  try {
+    return make_expr(Literal{evaluate_constant(expr)}, expr->type, expr->nullable);
+  } catch (const SparkError&) {
+    return expr;
+  }
+}
+
+/// `percentile_cont(p) WITHIN GROUP (ORDER BY x)` is `percentile(x, p)`.
+UnresolvedCall without_within_group(UnresolvedCall call, std::string_view name) {
+  if (name != "percentile_cont" || call.within_group.size() != 1 || call.arguments.size() != 1)
+    throw unsupported(str_cat("WITHIN GROUP for `", name, '`'));
+  const SortKey key = call.within_group[0];
+  ExprPtr fraction = call.arguments[0];
+  if (!key.ascending) fraction = make_expr(UnresolvedCall{"-", {make_literal(Value::of_int(1)), fraction}});
+  return {"percentile", {key.expr, fraction}, call.distinct, call.filter};
+}
+}  // namespace
+
+ExprPtr ExpressionResolver::resolve(const ExprPtr& expr) try {
+  return resolve_node(expr);
+} catch (SparkError& error) {
+  error.at(expr->origin);
+  throw;
+}
+
+Exprs ExpressionResolver::resolve_all(const Exprs& exprs) {
+  Exprs resolved;
+  for (const ExprPtr& expr : exprs) {
+    if (const auto* star = expr->as<UnresolvedStar>()) {
+      for (const Item& item : expand(*star)) resolved.push_back(item.expr);
+    } else {
+      resolved.push_back(resolve(expr));
+    }
+  }
+  return resolved;
+}
+
+ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
+  if (expr->is<Literal>()) return expr;
+  if (expr->is<UnresolvedName>()) return resolve_name(expr);
+  if (const auto* call = expr->as<UnresolvedCall>()) {
+    ExprPtr resolved = resolve_call(*call, expr->origin);
+    if (!resolved->is<WindowCall>()) return resolved;
+    throw_analysis("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+                   str_cat('`', call->name, "` needs an OVER clause."));
+  }
+  if (const auto* cast = expr->as<UnresolvedCast>()) {
+    const ExprPtr child = resolve(cast->child);
+    // A cast that changes nothing still makes a literal a plain value of its type.
+    if (child->is<Literal>() && child->type == cast->target)
+      return make_expr(Coalesce{{child}}, child->type, child->nullable);
+    return make_cast(child, cast->target, cast_mode(cast->mode, settings()), settings(), expr->origin);
+  }
+  if (const auto* alias = expr->as<UnresolvedAlias>()) return resolve(alias->child);
+  if (const auto* extract = expr->as<UnresolvedExtract>()) {
+    const ExprPtr child = resolve(extract->child);
+    const ExprPtr key = resolve(extract->key);
+    if (key->type.is(TypeId::kString) && !child->type.is(TypeId::kMap)) spellings_[expr.get()] = kFieldAccess;
+    return make_extract(child, key, settings(), expr->origin);
+  }
+  if (const auto* window = expr->as<UnresolvedWindow>()) return resolve_window(*window, *this);
+  if (const auto* subquery = expr->as<UnresolvedSubquery>()) return resolve_subquery(*subquery);
+  if (expr->is<UnresolvedStar>())
+    throw_analysis("INVALID_USAGE_OF_STAR_OR_REGEX", "`*` cannot be used here.");
+  if (expr->is<UnresolvedLambda>())
+    throw_analysis("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "A lambda cannot be used here.");
+  if (expr->is<NamedArgument>()) throw unsupported("named arguments");
+  throw unsupported(expr->kind());
+}
+
+Item ExpressionResolver::resolve_item(const ExprPtr& expr) {
+  Item item{resolve(expr), {}};
+  const auto* alias = expr->as<UnresolvedAlias>();
+  if (alias && alias->names.size() != 1)
+    throw_analysis("MULTI_ALIAS_WITHOUT_GENERATOR",
+                   "Only a generator such as `explode` takes several aliases.");
+  item.name = alias ? alias->names[0] : column_name(expr, spellings_, settings());
+  if (const auto* reference = item.expr->as<ColumnRef>()) item.metadata = reference->column.metadata;
+  if (const auto* field = item.expr->as<GetField>())
+    item.metadata = field->child->type.fields()[field->index].metadata;
+  if (alias && alias->metadata) item.metadata = *alias->metadata;
+  if (const auto* name = expr->as<UnresolvedName>(); name && item.expr->is<ColumnRef>())
+    item.source = *find(*name).column;
+  return item;
+}
+
+std::optional<Value> ExpressionResolver::resolve_constant(const ExprPtr& expr) {
+  const ExprPtr resolved = resolve(expr);
+  if (has_pending(resolved) || !is_foldable(resolved)) return std::nullopt;
+  return evaluate_constant(resolved);
+}
+
+std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& call, std::string_view name) {
+  std::vector<Item> items;
+  for (const ExprPtr& argument : call.arguments) {
+    if (const auto* star = argument->as<UnresolvedStar>()) {
+      if (name == "count" && call.arguments.size() == 1 && !call.distinct && star->target.empty() &&
+          !star->plan_id)
+        return {{make_literal(Value::of_int(1)), {}}};
+      const std::vector<Item> columns = expand(*star);
+      spellings_[argument.get()] = str_join(columns, ", ", [](const Item& item) { return item.name; });
+      items.insert(items.end(), columns.begin(), columns.end());
+    } else if (argument->is<UnresolvedLambda>()) {
+      items.emplace_back();
+    } else if (name == "struct" && (argument->is<UnresolvedName>() || argument->is<UnresolvedAlias>())) {
+      items.push_back(resolve_item(argument));
+    } else {
+      items.push_back({resolve(argument), str_cat("col", items.size() + 1)});
+    }
+  }
+  return items;
+}
+
+ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const OriginPtr& origin) {
+  const std::string name = ascii_lower(call.name);
+  if (!call.within_group.empty()) return resolve_call(without_within_group(call, name), origin);
+  const bool lowered = is_lowered(name) || name == "struct";
+  const FunctionEntry* entry = lowered ? nullptr : FunctionRegistry::builtin().find(name);
+  if (is_generator(name)) {
+    throw_analysis("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+                   str_cat('`', name, "` must be a whole item of a SELECT."));
+  }
+  if (!entry && !lowered) {
+    throw_analysis("UNRESOLVED_ROUTINE", str_cat("Skiff has no function named `", call.name, "`."),
+                   {{"routineName", '`' + call.name + '`'}});
+  }
+  const bool aggregate = entry && std::holds_alternative<AggregateBinder>(entry->binder);
+  constexpr std::string_view kNullTreating[] = {"first",     "first_value", "last", "last_value",
+                                                "any_value", "lag",         "lead", "nth_value"};
+  refuse_clause(call.distinct && !aggregate, name, "DISTINCT");
+  refuse_clause(call.filter && !aggregate, name, "FILTER");
+  refuse_clause(call.ignore_nulls.value_or(false) && !std::ranges::contains(kNullTreating, name), name,
+                "IGNORE NULLS");
+
+  const bool was_in_aggregate = in_aggregate_;
+  in_aggregate_ = in_aggregate_ || (aggregate && &call != windowed_);
+  const std::vector<Item> items = resolve_arguments(call, name);
+  if (name == "struct") return make_struct_call(items, settings());
+  Exprs arguments;
+  const bool is_operator = name.size() == 1;
+  for (const Item& item : items) arguments.push_back(lowered || is_operator ? item.expr : folded(item.expr));
+  if (lowered) return lower_call(name, std::move(arguments), settings(), origin);
+  const auto lambda_at = [&](size_t index, const std::vector<Field>& parameters) {
+    return resolve_lambda(
+        *call.arguments[index + call.arguments.size() - items.size()]->as<UnresolvedLambda>(), parameters);
+  };
+  ExprPtr bound = make_function_call(
+      {name, std::move(arguments), origin, call.ignore_nulls.value_or(false), lambda_at}, settings());
+  if (aggregate) bound = finish_aggregate(call, bound);
+  in_aggregate_ = was_in_aggregate;
+  return bound;
+}
+
+ExprPtr ExpressionResolver::resolve_windowed(const UnresolvedCall& call, const OriginPtr& origin) {
+  windowed_ = &call;
+  return resolve_call(call, origin);
+}
+
+ExprPtr ExpressionResolver::finish_aggregate(const UnresolvedCall& call, const ExprPtr& bound) {
+  AggregateCall aggregate = *bound->as<AggregateCall>();
+  aggregate.distinct = call.distinct;
+  if (call.filter) {
+    aggregate.filter = resolve(call.filter);
+    if (!aggregate.filter->type.is(TypeId::kBoolean))
+      throw_analysis("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "An aggregate's FILTER must be a boolean.");
+    if (has_pending(aggregate.filter))
+      throw_analysis("INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE",
+                     "An aggregate's FILTER cannot hold another.");
+  }
+  return make_expr(std::move(aggregate), bound->type, bound->nullable, bound->origin);
+}
+
+ExprPtr ExpressionResolver::resolve_lambda(const UnresolvedLambda& lambda,
+                                           const std::vector<Field>& parameters) {
+  const size_t given = lambda.parameters.size();
+  if (given != parameters.size() && !(given + 1 == parameters.size() && parameters.back().name == "index")) {
+    throw_analysis(
+        "INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH",
+        str_cat("The lambda has ", given, " parameters, but is called with ", parameters.size(), '.'));
+  }
+  const size_t enclosing = parameters_.size();
+  Attributes attributes;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const std::string name = i < given ? lambda.parameters[i] : "";
+    if (std::ranges::any_of(attributes,
+                            [&](const Attribute& other) { return same_name(other.name, name, settings()); }))
+      throw_analysis("INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES",
+                     str_cat("The lambda has two parameters named `", name, "`."));
+    attributes.push_back(new_attribute(name, parameters[i].type, parameters[i].nullable));
+    parameters_.push_back(new_column(attributes.back()));
+  }
+  const ExprPtr body = resolve(lambda.body);
+  parameters_.resize(enclosing);
+  if (any_expr(body, [](const Expr& expr) { return expr.is<Subquery>(); }))
+    throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION",
+                   "A lambda cannot hold a subquery.");
+  return make_expr(Lambda{std::move(attributes), body}, body->type, body->nullable);
+}
+
+ExprPtr ExpressionResolver::resolve_subquery(const UnresolvedSubquery& subquery) {
+  Exprs values = resolve_all(subquery.values);
+  const bool grouped = reach_ == Reach::kHaving && scope_->below;
+  const PlanPtr plan = resolve_within(subquery.plan, grouped ? scope_->below : scope_, analysis_).trimmed();
+  const Attributes& columns = plan->output;
+  if (subquery.kind == SubqueryKind::kExists)
+    return make_expr(Subquery{subquery.kind, plan}, TypeId::kBoolean, false);
+  if (subquery.kind == SubqueryKind::kScalar) {
+    if (columns.size() == 1) return make_expr(Subquery{subquery.kind, plan}, columns[0].type);
+    throw_analysis("INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
+                   str_cat("A scalar subquery must give one column, not ", columns.size(), '.'));
+  }
+  if (values.size() == 1 && columns.size() > 1 && values[0]->type.is(TypeId::kStruct)) {
+    const ExprPtr row = std::exchange(values, {})[0];
+    for (size_t i = 0; i < row->type.fields().size(); ++i) values.push_back(make_get_field(row, i));
+  }
+  if (values.size() != columns.size())
+    throw_mismatch("in", "IN_SUBQUERY_LENGTH_MISMATCH",
+                   str_cat(values.size(), " values meet ", columns.size(), " columns"));
+  NamedExprs cast_columns = pass_columns(columns);
+  bool any_cast = false;
+  bool nullable = false;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Type& given = values[i]->type;
+    const auto type = given.same_shape(columns[i].type)
+                          ? columns[i].type
+                          : common_type(given, columns[i].type, settings().ansi);
+    if (!type)
+      throw_mismatch("in", "IN_SUBQUERY_DATA_TYPE_MISMATCH",
+                     str_cat(given.sql(), " meets ", columns[i].type.sql()));
+    require_orderable("in", *type);
+    values[i] = coerce(values[i], *type, settings());
+    if (*type != columns[i].type) {
+      cast_columns[i] = name_expr(columns[i].name, coerce(cast_columns[i].expr, *type, settings()));
+      any_cast = true;
+    }
+    nullable = nullable || values[i]->nullable || cast_columns[i].column.nullable;
+  }
+  return make_expr(
+      Subquery{subquery.kind, any_cast ? make_plan(Project{plan, cast_columns}) : plan, std::move(values)},
+      TypeId::kBoolean, nullable);
+}
+}  // namespace skiff

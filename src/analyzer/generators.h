@@ -1,0 +1,19 @@
+#pragma once
+#include "analyzer/scope.h"
+
+namespace skiff {
+/// Whether the function, named in lower case, gives rows: `explode`, `inline`, `stack` and their kin.
+bool is_generator(std::string_view name);
+
+/// An Explode without its input, and the generator's columns in terms of it.
+struct Generator {
+  Explode node;
+  NamedExprs columns;
+
+  /// Gives the input's columns and then `columns`.
+  PlanPtr apply(const PlanPtr& input) const;
+};
+/// `outer` also keeps the rows that generate none, as the names that end in `_outer` do.
+Generator make_generator(std::string_view name, const Exprs& arguments, bool outer,
+                         const SqlSettings& settings);
+}  // namespace skiff

@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "analyzer/generators.h"
+#include "analyzer/operators.h"
+#include "analyzer/pending.h"
+#include "catalog/catalog.h"
+#include "eval/fold.h"
+#include "functions/scalar.h"
+#include "plan/rewrite.h"
+#include "sources/file_source.h"
+#include "sources/memory_table.h"
+#include "sources/range_table.h"
+#include "vector/builder.h"
+
+namespace skiff {
+namespace {
+Relation qualified(const Relation& relation, const NameParts& name) {
+  Scope scope{relation.columns()};
+  const auto qualifier = std::make_shared<const NameParts>(name);
+  for (Column& column : scope.columns) column.qualifier = qualifier;
+  return make_relation(relation.plan, std::move(scope));
+}
+
+Relation resolve_range(const Exprs& arguments, const SqlSettings& settings) {
+  if (arguments.empty() || arguments.size() > 4) throw_argument_count("range", "1 to 4", arguments.size());
+  std::array<int64_t, 4> numbers{0, 0, 1, settings.default_parallelism};
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!is_foldable(arguments[i]))
+      throw_analysis("NON_FOLDABLE_ARGUMENT", "The arguments of `range` must be constants.");
+    const bool numeric = can_cast_implicitly(arguments[i]->type, TypeId::kLong, settings.ansi);
+    const Value value = numeric ? evaluate_constant(coerce(arguments[i], TypeId::kLong, settings)) : Value();
+    if (value.is_null())
+      throw_analysis("UNEXPECTED_INPUT_TYPE", "The arguments of `range` must be integers.");
+    numbers[arguments.size() == 1 ? 1 : i] = value.as_long();
+  }
+  if (numbers[2] == 0 || numbers[3] < 1 || numbers[3] > INT32_MAX)
+    throw_analysis("FAILED_FUNCTION_CALL",
+                   "`range` needs a step other than 0 and a positive number of partitions.");
+  return make_relation(
+      make_scan(make_range_table(numbers[0], numbers[1], numbers[2], static_cast<int32_t>(numbers[3]))));
+}
+
+Field values_column(const std::vector<Exprs>& rows, size_t index, const SqlSettings& settings) {
+  Field field{str_cat("col", index + 1), {}, false};
+  std::vector<Type> types;
+  for (const Exprs& row : rows) {
+    types.push_back(row[index]->type);
+    field.nullable = field.nullable || row[index]->nullable;
+  }
+  const auto type = common_type_without_strings(types, settings.ansi);
+  if (!type) {
+    throw_analysis("INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
+                   str_cat("The values of column ", index + 1, " have no type in common."));
+  }
+  field.type = *type;
+  return field;
+}
+}  // namespace
+
+Relation reuse(const PlanPtr& plan) {
+  ColumnMap renamed;
+  return make_relation(renumber(plan, renamed));
+}
+
+Relation single_row() { return make_relation(make_plan(Scan{make_range_table(0, 1, 1, 1), {}, {}})); }
+
+Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
+  const NameParts& parts = node.parts;
+  for (size_t i = analysis.tables.size(); parts.size() == 1 && i-- > 0;) {
+    if (!same_name(analysis.tables[i].name, parts[0], analysis.settings)) continue;
+    if (!analysis.tables[i].plan) throw unsupported("recursive common table expressions");
+    return qualified(reuse(analysis.tables[i].plan), parts);
+  }
+  if (const PlanPtr view = analysis.catalog.find(parts)) return qualified(reuse(view), parts);
+  constexpr std::string_view kFormats[] = {"parquet", "csv", "json",       "text", "orc",
+                                           "avro",    "xml", "binaryfile", "delta"};
+  if (parts.size() == 2 && std::ranges::contains(kFormats, ascii_lower(parts[0])))
+    return make_relation(make_scan(open_files({ascii_lower(parts[0]), {parts[1]}}, analysis.settings)));
+  throw_analysis("TABLE_OR_VIEW_NOT_FOUND",
+                 str_cat("There is no table or view named ", quote_name(parts), '.'),
+                 {{"relationName", quote_name(parts)}});
+}
+
+Relation resolve(const UnresolvedWith& node, Analysis& analysis) {
+  const size_t enclosing = analysis.tables.size();
+  for (const CommonTable& table : node.tables) {
+    if (node.recursive) analysis.tables.push_back({table.name, nullptr});
+    PlanPtr plan = resolve(table.plan, analysis).trimmed();
+    analysis.tables.push_back({table.name, std::move(plan)});
+  }
+  Relation body = resolve(node.body, analysis);
+  analysis.tables.resize(enclosing);
+  return body;
+}
+
+Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis) {
+  const std::string name = ascii_lower(node.name);
+  if (name != "range" && !is_generator(name))
+    throw_analysis("UNRESOLVABLE_TABLE_VALUED_FUNCTION",
+                   str_cat("Skiff has no table function named `", node.name, "`."));
+  const Relation input = single_row();
+  const Exprs arguments = ExpressionResolver(analysis, input.scope).resolve_all(node.arguments);
+  for (const ExprPtr& argument : arguments) refuse_pending(argument, "A table function");
+  if (name == "range") return resolve_range(arguments, analysis.settings);
+  const Generator generator = make_generator(name, arguments, false, analysis.settings);
+  Scope scope;
+  for (const NamedExpr& named : generator.columns) scope.columns.push_back(new_column(named.column));
+  return make_relation(generator.apply(input.plan), std::move(scope));
+}
+
+Relation resolve(const UnresolvedValues& node, Analysis& analysis) {
+  ExpressionResolver resolver(analysis, std::make_shared<const Scope>());
+  std::vector<Exprs> rows;
+  for (const Exprs& row : node.rows) {
+    rows.push_back(resolver.resolve_all(row));
+    if (rows.back().size() != rows[0].size())
+      throw_analysis("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+                     str_cat("Row ", rows.size(), " of VALUES does not have ", rows[0].size(), " columns."));
+  }
+  Schema schema;
+  Batch batch{{}, static_cast<RowIndex>(rows.size())};
+  for (size_t i = 0; i < rows[0].size(); ++i) {
+    schema.push_back(values_column(rows, i, analysis.settings));
+    VectorBuilder column(schema[i].type, batch.rows);
+    for (const Exprs& row : rows) {
+      if (has_pending(row[i]) || !is_foldable(row[i]))
+        throw_analysis("INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
+                       "VALUES can only hold constants.");
+      const ExprPtr value = coerce(row[i], schema[i].type, analysis.settings);
+      column.append(value->is<Literal>() ? value->as<Literal>()->value : evaluate_constant(value));
+    }
+    batch.columns.push_back(column.finish());
+  }
+  const auto partitions =
+      static_cast<int32_t>(std::min<int64_t>(batch.rows, analysis.settings.default_parallelism));
+  return make_relation(make_scan(make_memory_table(std::move(schema), {std::move(batch)}, partitions)));
+}
+}  // namespace skiff

@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "analyzer/expression_resolver.h"
+
+namespace skiff {
+namespace {
+/// A renamed column is a new one to `df.a` and has no qualifier, though the plan holds it under the old id.
+Column renamed(const Column& column, const std::string& name) {
+  Attribute attribute = column.attribute();
+  attribute.name = name;
+  return {make_column(attribute), nullptr, new_column_id()};
+}
+
+Relation with_columns(const Relation& input, Columns columns) {
+  return make_relation(input.plan, {std::move(columns), input.scope->hidden, input.scope});
+}
+}  // namespace
+
+Relation rename(const Relation& input, const UnresolvedRename& node) {
+  Columns columns = input.columns();
+  if (!node.columns.empty() && node.columns.size() != columns.size()) {
+    throw_analysis("ASSIGNMENT_ARITY_MISMATCH",
+                   str_cat(node.columns.size(), " names are given for ", columns.size(), " columns."));
+  }
+  for (size_t i = 0; i < node.columns.size(); ++i) columns[i] = renamed(columns[i], node.columns[i]);
+  if (node.name.empty() && !node.columns.empty()) return with_columns(input, std::move(columns));
+  const auto qualifier =
+      node.name.empty() ? nullptr : std::make_shared<const NameParts>(NameParts{node.name});
+  for (Column& column : columns) column.qualifier = qualifier;
+  return make_relation(input.plan, {std::move(columns)});
+}
+
+Relation resolve(const UnresolvedRename& node, Analysis& analysis) {
+  return rename(resolve(node.input, analysis), node);
+}
+
+Relation resolve(const UnresolvedRenameColumns& node, Analysis& analysis) {
+  const Relation input = resolve(node.input, analysis);
+  Columns columns = input.columns();
+  for (size_t i = 0; i < node.from.size(); ++i) {
+    for (Column& column : columns) {
+      if (same_name(column.name(), node.from[i], analysis.settings)) column = renamed(column, node.to[i]);
+    }
+  }
+  return with_columns(input, std::move(columns));
+}
+
+Relation resolve(const UnresolvedDrop& node, Analysis& analysis) {
+  const Relation input = resolve(node.input, analysis);
+  ExpressionResolver resolver(analysis, input.scope);
+  Columns columns = input.columns();
+  for (const ExprPtr& expr : node.columns) {
+    const auto* name = expr->as<UnresolvedName>();
+    const NameMatch match = name ? resolver.find(*name) : NameMatch{};
+    if (match.column && match.used == name->parts.size())
+      std::erase_if(columns, [&](const Column& column) { return column.identity == match.column->identity; });
+  }
+  for (const std::string& name : node.names)
+    std::erase_if(columns,
+                  [&](const Column& column) { return same_name(column.name(), name, analysis.settings); });
+  return with_columns(input, std::move(columns));
+}
+}  // namespace skiff

@@ -1,0 +1,116 @@
+#include "analyzer/scope.h"
+
+#include <algorithm>
+
+#include "functions/string/edit_distance.h"
+
+namespace skiff {
+namespace {
+std::string qualified_name(const Column& column) {
+  NameParts parts = column.qualifier ? *column.qualifier : NameParts();
+  parts.push_back(column.name());
+  return quote_name(parts);
+}
+}  // namespace
+
+Column new_column(const Attribute& attribute) { return {make_column(attribute), nullptr, attribute.id}; }
+
+Columns new_columns(const Attributes& attributes) {
+  Columns columns;
+  for (const Attribute& attribute : attributes) columns.push_back(new_column(attribute));
+  return columns;
+}
+
+Exprs references(const Columns& columns) {
+  Exprs exprs;
+  for (const Column& column : columns) exprs.push_back(column.reference);
+  return exprs;
+}
+
+PlanPtr Relation::trimmed() const {
+  const auto same = [](const Attribute& given, const Column& wanted) {
+    return given.id == wanted.attribute().id && given.name == wanted.name();
+  };
+  if (std::ranges::equal(plan->output, columns(), same)) return plan;
+  NamedExprs kept;
+  for (const Column& column : columns()) kept.push_back({column.attribute(), column.reference});
+  return make_plan(Project{plan, std::move(kept)});
+}
+
+Relation make_relation(PlanPtr plan, Scope scope) {
+  return {std::move(plan), std::make_shared<const Scope>(std::move(scope))};
+}
+
+Relation make_relation(const PlanPtr& plan) { return make_relation(plan, {new_columns(plan->output)}); }
+
+PlanPtr extend(const PlanPtr& plan, const NamedExprs& more) {
+  if (more.empty()) return plan;
+  NamedExprs columns = pass_columns(plan->output);
+  columns.insert(columns.end(), more.begin(), more.end());
+  return make_plan(Project{plan, std::move(columns)});
+}
+
+bool same_name(std::string_view left, std::string_view right, const SqlSettings& settings) {
+  if (left.size() != right.size() || settings.case_sensitive) return left == right;
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter;
+  };
+  return std::ranges::equal(left, right, {}, lower, lower);
+}
+
+bool is_qualified_by(const Column& column, std::span<const std::string> parts, const SqlSettings& settings) {
+  if (parts.empty()) return true;
+  if (!column.qualifier || column.qualifier->size() < parts.size()) return false;
+  return std::ranges::equal(
+      std::span(*column.qualifier).last(parts.size()), parts,
+      [&](const std::string& left, const std::string& right) { return same_name(left, right, settings); });
+}
+
+NameMatch find_column(const Columns& columns, const NameParts& parts, const SqlSettings& settings) {
+  for (size_t used = parts.size(); used > 0; --used) {
+    std::vector<const Column*> found;
+    for (const Column& column : columns) {
+      if (same_name(column.name(), parts[used - 1], settings) &&
+          is_qualified_by(column, std::span(parts).first(used - 1), settings) &&
+          (found.empty() || found[0]->identity != column.identity))
+        found.push_back(&column);
+    }
+    if (found.size() == 1) return {found[0], used};
+    if (found.empty()) continue;
+    const std::string names =
+        str_join(found, ", ", [](const Column* column) { return qualified_name(*column); });
+    throw_analysis("AMBIGUOUS_REFERENCE", str_cat(quote_name(parts), " could mean any of [", names, "]."),
+                   {{"name", quote_name(parts)}, {"referenceNames", '[' + names + ']'}});
+  }
+  return {};
+}
+
+std::string quote_name(std::span<const std::string> parts) {
+  return str_join(parts, ".", [](const std::string& part) {
+    const std::string quoted = quote_if_needed(part);
+    return quoted == part ? '`' + part + '`' : quoted;
+  });
+}
+
+void throw_analysis(std::string_view condition, std::string_view message, SparkError::Parameters parameters) {
+  throw SparkError(ErrorKind::kAnalysis, condition, message, std::move(parameters));
+}
+
+void throw_unresolved_column(const NameParts& parts, const Columns& candidates) {
+  constexpr size_t kMaxSuggestions = 5;
+  const std::string wanted = quote_name(parts);
+  const std::string message = str_cat("There is no column, field or parameter named ", wanted, '.');
+  if (candidates.empty())
+    throw_analysis("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", message, {{"objectName", wanted}});
+  std::vector<std::pair<int32_t, std::string>> nearest;
+  for (const Column& column : candidates) {
+    std::string name = parts.size() > 1 ? qualified_name(column) : quote_name({&column.name(), 1});
+    nearest.emplace_back(edit_distance(name, wanted), std::move(name));
+  }
+  std::ranges::stable_sort(nearest, {}, [](const auto& entry) { return entry.first; });
+  nearest.resize(std::min(nearest.size(), kMaxSuggestions));
+  const std::string proposal = str_join(nearest, ", ", [](const auto& entry) { return entry.second; });
+  throw_analysis("UNRESOLVED_COLUMN.WITH_SUGGESTION", str_cat(message, " The nearest are [", proposal, "]."),
+                 {{"objectName", wanted}, {"proposal", proposal}});
+}
+}  // namespace skiff
