@@ -7,6 +7,7 @@
 // The pass over a plan: its state, and a function for each kind of node.
 namespace skiff {
 class Catalog;
+struct SqlView;
 
 struct Analysis {
   const Catalog& catalog;
@@ -17,6 +18,8 @@ struct Analysis {
   std::vector<CommonTable> tables{};
   /// The scope of each occurrence of a DataFrame so far, by plan id.
   std::unordered_multimap<int64_t, ScopePtr> frames{};
+  /// The SQL views that are being resolved.
+  std::vector<std::string> views{};
 };
 
 Relation resolve(const PlanPtr& plan, Analysis& analysis);
@@ -27,6 +30,7 @@ Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& an
 Relation resolve(const UnresolvedRelation& node, Analysis& analysis);
 Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis);
 Relation resolve(const UnresolvedValues& node, Analysis& analysis);
+Relation resolve(const SqlView& node, Analysis& analysis);
 Relation resolve(const UnresolvedWith& node, Analysis& analysis);
 /// A resolved plan under new column ids.
 Relation reuse(const PlanPtr& plan);

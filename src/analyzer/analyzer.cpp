@@ -1,6 +1,7 @@
 #include "analyzer/analyzer.h"
 
 #include "analyzer/analysis.h"
+#include "catalog/sql_view.h"
 
 namespace skiff {
 namespace {
@@ -21,7 +22,7 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedSelect, UnresolvedWithColumns, UnresolvedRename, UnresolvedRenameColumns,
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
-                      UnresolvedSetOperation, UnresolvedDeduplicate>(plan, analysis);
+                      UnresolvedSetOperation, UnresolvedDeduplicate, SqlView>(plan, analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.
     if (relation.scope.use_count() > 1) relation = make_relation(relation.plan, *relation.scope);

@@ -4,6 +4,7 @@
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
 #include "catalog/catalog.h"
+#include "catalog/sql_view.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/rewrite.h"
@@ -71,7 +72,12 @@ Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
     if (!analysis.tables[i].plan) throw unsupported("recursive common table expressions");
     return qualified(reuse(analysis.tables[i].plan), parts);
   }
-  if (const PlanPtr view = analysis.catalog.find(parts)) return qualified(reuse(view), parts);
+  if (const PlanPtr view = analysis.catalog.find(parts)) {
+    const std::string name = str_join(parts, ".", ascii_lower);
+    if (std::ranges::contains(analysis.views, name))
+      throw_analysis("RECURSIVE_VIEW", str_cat("The view ", quote_name(parts), " would hold itself."));
+    return qualified(resolve(view, analysis), parts);
+  }
   constexpr std::string_view kFormats[] = {"parquet", "csv", "json",       "text", "orc",
                                            "avro",    "xml", "binaryfile", "delta"};
   if (parts.size() == 2 && std::ranges::contains(kFormats, ascii_lower(parts[0])))
@@ -79,6 +85,16 @@ Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
   throw_analysis("TABLE_OR_VIEW_NOT_FOUND",
                  str_cat("There is no table or view named ", quote_name(parts), '.'),
                  {{"relationName", quote_name(parts)}});
+}
+
+Relation resolve(const SqlView& node, Analysis& analysis) {
+  SqlSettings settings = analysis.settings;
+  settings.ansi = node.ansi;
+  settings.case_sensitive = node.case_sensitive;
+  settings.time_zone = node.time_zone;
+  Analysis inner{.catalog = analysis.catalog, .settings = settings, .views = analysis.views};
+  inner.views.push_back(node.name);
+  return make_relation(resolve(node.query, inner).trimmed());
 }
 
 Relation resolve(const UnresolvedWith& node, Analysis& analysis) {

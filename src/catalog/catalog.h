@@ -13,7 +13,7 @@ class ViewStore {
   ViewStore() = default;
   ViewStore(const ViewStore& other);
 
-  /// `plan` is resolved. Throws TEMP_TABLE_OR_VIEW_ALREADY_EXISTS unless `replace` is set.
+  /// `plan` is resolved or a SqlView. Throws TEMP_TABLE_OR_VIEW_ALREADY_EXISTS unless `replace` is set.
   void create(const std::string& name, PlanPtr plan, bool replace);
   /// Whether there was such a view.
   bool drop(const std::string& name);
@@ -34,7 +34,7 @@ class Catalog {
 
   ViewStore& temp_views() { return temp_views_; }
   ViewStore& global_views() { return *global_views_; }
-  /// The resolved plan of a view, or null.
+  /// The plan of a view, or null.
   PlanPtr find(const std::vector<std::string>& parts) const;
 
  private:

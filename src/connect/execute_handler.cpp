@@ -133,8 +133,9 @@ class Execution {
         throw SparkError(ErrorKind::kAnalysis, "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
                          "A temporary view's name has one part.");
       }
-      run_if_command(statement_, make_plan(CreateView{parts[0], view.is_global(), view.replace(),
-                                                      translator_.plan(view.input())}));
+      Catalog& catalog = client_.session.catalog;
+      (view.is_global() ? catalog.global_views() : catalog.temp_views())
+          .create(parts[0], translator_.analyzed(view.input()), view.replace());
     } else if (command.has_write_operation()) {
       write(command.write_operation());
     } else if (command.ml_command().has_clean_cache()) {

@@ -1,9 +1,12 @@
 #include "session/command_runner.h"
 
 #include <algorithm>
+#include <set>
 
+#include "catalog/sql_view.h"
 #include "errors/spark_error.h"
 #include "plan/plans.h"
+#include "plan/unresolved_expressions.h"
 #include "plan/unresolved_plans.h"
 #include "session/local_rows.h"
 #include "sources/memory_table.h"
@@ -15,25 +18,38 @@ using Rows = std::vector<std::vector<Value>>;
 
 Field text_column(std::string name) { return {std::move(name), TypeId::kString, false}; }
 
+/// Checks the query, and fixes its columns: a `*` does not grow with the view that it reads.
+PlanPtr sql_view(const Statement& statement, const CreateView& view) {
+  const SqlSettings& settings = statement.settings();
+  const auto as_view = [&](PlanPtr query) {
+    return make_plan(SqlView{(view.global ? "global_temp." : "") + ascii_lower(view.name), std::move(query),
+                             settings.ansi, settings.case_sensitive, settings.time_zone});
+  };
+  const Attributes found = statement.analyze(as_view(view.query))->output;
+  if (!view.columns.empty() && view.columns.size() != found.size()) {
+    throw SparkError(ErrorKind::kAnalysis,
+                     view.columns.size() > found.size()
+                         ? "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS"
+                         : "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
+                     str_cat("The view ", view.name, " names ", view.columns.size(),
+                             " columns, but its query has ", found.size(), "."));
+  }
+  Exprs columns;
+  std::set<std::string> names;
+  for (const Attribute& column : found) {
+    columns.push_back(make_expr(UnresolvedAlias{make_expr(UnresolvedName{{column.name}}), {column.name}}));
+    names.insert(ascii_lower(column.name));
+  }
+  // Columns that share a name can only be taken by position.
+  const PlanPtr query =
+      names.size() < found.size() ? view.query : make_plan(UnresolvedSelect{view.query, columns});
+  return as_view(make_plan(UnresolvedRename{query, "", view.columns}));
+}
+
 void create_view(Statement& statement, const CreateView& view) {
-  PlanPtr plan = view.query;
-  if (!plan) {
-    FileRead read{.format = view.format, .options = source_options(view.options)};
-    if (view.schema.is(TypeId::kStruct)) read.schema = view.schema.fields();
-    plan = scan_files(statement, std::move(read));
-  }
-  plan = statement.analyze(plan);
-  if (!view.columns.empty()) {
-    if (view.columns.size() != plan->output.size()) {
-      throw SparkError(ErrorKind::kAnalysis,
-                       view.columns.size() > plan->output.size()
-                           ? "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS"
-                           : "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
-                       str_cat("The view ", view.name, " names ", view.columns.size(),
-                               " columns, but its query has ", plan->output.size(), "."));
-    }
-    plan = statement.analyze(make_plan(UnresolvedRename{plan, "", view.columns}));
-  }
+  FileRead read{.format = view.format, .options = source_options(view.options)};
+  if (view.schema.is(TypeId::kStruct)) read.schema = view.schema.fields();
+  const PlanPtr plan = view.query ? sql_view(statement, view) : scan_files(statement, std::move(read));
   Catalog& catalog = statement.session().catalog;
   (view.global ? catalog.global_views() : catalog.temp_views()).create(view.name, plan, view.replace);
 }

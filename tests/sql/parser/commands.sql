@@ -58,3 +58,24 @@ SET TIME ZONE INTERVAL '-1:30' HOUR TO MINUTE;
 --> spark.sql.session.timeZone	-01:30
 SET TIME ZONE 'Nowhere/Land';
 --> error INVALID_CONF_VALUE.TIME_ZONE 22022
+-- A view follows the views that it reads, but keeps its columns and its settings.
+CREATE TEMP VIEW base AS SELECT '1' AS a;
+CREATE TEMP VIEW above AS SELECT *, CAST(a AS INT) AS i FROM base;
+CREATE OR REPLACE TEMP VIEW base AS SELECT 0 AS extra, '2' AS a;
+SELECT * FROM above;
+--> struct<a:string,i:int>
+--> 2	2
+WITH base AS (SELECT '9' AS a) SELECT * FROM above;
+--> struct<a:string,i:int>
+--> 2	2
+CREATE OR REPLACE TEMP VIEW base AS SELECT * FROM above;
+--> error RECURSIVE_VIEW 42K0H
+CREATE OR REPLACE TEMP VIEW base AS SELECT 'x' AS a;
+SET spark.sql.ansi.enabled=false;
+--> struct<key:string,value:string>
+--> spark.sql.ansi.enabled	false
+SELECT * FROM above;
+--> error CAST_INVALID_INPUT 22018
+DROP VIEW base;
+SELECT * FROM above;
+--> error TABLE_OR_VIEW_NOT_FOUND 42P01
