@@ -8,6 +8,7 @@
 #include "plan/unresolved_expressions.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
+#include "types/text_cursor.h"
 #include "types/value_text.h"
 
 namespace skiff {
@@ -15,13 +16,7 @@ namespace {
 /// Whether `word` is in a list that has a space before and after each word.
 bool listed(std::string_view list, std::string_view word) { return list.contains(str_cat(' ', word, ' ')); }
 
-std::string ascii_upper(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return text;
-}
-
-constexpr std::string_view kInfix = " + - * / % div & | ^ = < <= > >= <=> ";
-constexpr std::string_view kShifts = " << >> >>> ";
+constexpr std::string_view kInfix = " + - * / % div & | ^ = < <= > >= <=> << >> >>> ";
 constexpr std::string_view kUpperCase =
     " acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh cot csc degrees e exp expm1 floor hypot "
     "log10 log1p log2"
@@ -119,7 +114,7 @@ class Speller {
   /// Empty for a function that is spelled as a call.
   std::string spell_operator(const std::string& name, const Exprs& operands) const {
     if (listed(kInfix, name)) return '(' + spell_list(operands, ' ' + name + ' ') + ')';
-    if (listed(kShifts, name)) return '(' + spell_list(operands, ' ' + name + ' ') + ')';
+
     if (name == "==") return spell_operator("=", operands);
     if (name == "!=" || name == "<>") return "(NOT " + spell_operator("=", operands) + ')';
     if (name == "and" || name == "or") {
@@ -140,6 +135,9 @@ class Speller {
       return str_cat(spell(operands[0]), " LIKE ", spell(operands[1]),
                      operands.size() > 2 ? " ESCAPE '" + spell(operands[2]) + '\'' : "");
     }
+    if (name == "update_fields")
+      return str_cat(name, '(', spell(operands[0]),
+                     operands.size() > 2 ? ", WithField(" + spell(operands[2]) + "))" : ", dropfield())");
     if (name == "when") return spell_case(operands);
     if (name == "if") return "(IF(" + spell_list(operands) + "))";
     if (name == "extract") return "extract(" + spell_list(operands, " FROM ") + ')';

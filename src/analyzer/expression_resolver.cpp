@@ -5,6 +5,7 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/structs.h"
 #include "analyzer/windows.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzer/operators.h"
+#include "analyzer/structs.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"

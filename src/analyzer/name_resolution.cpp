@@ -3,6 +3,7 @@
 #include "analyzer/aggregation.h"
 #include "analyzer/expression_resolver.h"
 #include "analyzer/operators.h"
+#include "analyzer/structs.h"
 #include "plan/calls.h"
 
 // The part of ExpressionResolver that looks up names and stars.
@@ -15,13 +16,6 @@ const Column* with_identity(const Columns& columns, ColumnId identity) {
 
 Item item_of(const Column& column) {
   return {column.reference, column.name(), column, column.attribute().metadata};
-}
-
-std::vector<Item> fields_of(const ExprPtr& value) {
-  std::vector<Item> items;
-  for (const Field& field : value->type.fields())
-    items.push_back({make_get_field(value, items.size()), field.name, std::nullopt, field.metadata});
-  return items;
 }
 
 [[noreturn]] void throw_foreign_column(const std::string& name) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analyzer/pending.h"
+#include "analyzer/structs.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
 
@@ -126,6 +127,17 @@ ExprPtr lower_grouping(const Lowering& call) {
   return make_expr(PendingGrouping{call.arguments, whole_id}, whole_id ? kLong : kByte, false, call.origin);
 }
 
+/// The arguments are the struct, the field's path as an array literal, and a value unless it is dropped.
+ExprPtr lower_update_fields(const Lowering& call) {
+  const auto* literal = call.arguments[1]->as<Literal>();
+  if (!literal || literal->value.items().empty())
+    throw_mismatch(call.name, "NON_FOLDABLE_INPUT", "it needs a field's path");
+  NameParts path;
+  for (const Value& part : literal->value.items()) path.push_back(part.bytes());
+  return update_field(call.arguments[0], path, call.arguments.size() > 2 ? call.arguments[2] : nullptr,
+                      call.settings);
+}
+
 struct LoweredFunction {
   size_t min_arguments;
   size_t max_arguments;
@@ -176,6 +188,7 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
       {"typeof",
        {1, 1, [](In call) { return make_literal(Value::of_string(call.arguments[0]->type.name())); }}},
       {"assert_true", {1, 2, lower_assert_true}},
+      {"update_fields", {2, 3, lower_update_fields}},
       {"grouping", {1, 1, lower_grouping}},
       {"grouping_id", {0, kAny, lower_grouping}},
   };
@@ -258,12 +271,4 @@ ExprPtr make_extract(const ExprPtr& child, const ExprPtr& key, const SqlSettings
                  str_cat("A value of ", type.sql(), " has no fields or elements."));
 }
 
-ExprPtr make_struct_call(const std::vector<Item>& fields, const SqlSettings& settings) {
-  Exprs arguments;
-  for (const Item& field : fields) {
-    arguments.push_back(make_literal(Value::of_string(field.name)));
-    arguments.push_back(field.expr);
-  }
-  return make_scalar_call("named_struct", std::move(arguments), settings);
-}
 }  // namespace skiff

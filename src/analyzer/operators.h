@@ -16,5 +16,4 @@ ExprPtr require_boolean(const ExprPtr& expr, std::string_view condition, const S
 /// A struct's field, an array's element, the field of each element, or a map's value.
 ExprPtr make_extract(const ExprPtr& child, const ExprPtr& key, const SqlSettings& settings,
                      const OriginPtr& origin);
-ExprPtr make_struct_call(const std::vector<Item>& fields, const SqlSettings& settings);
 }  // namespace skiff

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analyzer/operators.h"
+#include "analyzer/structs.h"
 #include "casts/coercion.h"
 #include "plan/calls.h"
 
@@ -18,13 +19,6 @@ void refuse_maps(const Type& type) {
   if (contains_type(type, TypeId::kMap))
     throw_analysis("UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE",
                    "DISTINCT, INTERSECT and EXCEPT cannot compare maps.");
-}
-
-std::vector<Item> struct_items(const ExprPtr& value) {
-  std::vector<Item> items;
-  for (const Field& field : value->type.fields())
-    items.push_back({make_get_field(value, items.size()), field.name});
-  return items;
 }
 
 /// Orders `right` as `left` is, by name and in nested structs too. If `fill`, each gains what only the other
@@ -51,17 +45,11 @@ void align_by_name(std::vector<Item>& left, std::vector<Item>& right, bool fill,
     if (!wanted.expr->type.is(TypeId::kStruct) || !other->type.is(TypeId::kStruct) ||
         wanted.expr->type == other->type)
       continue;
-    std::vector<Item> left_fields = struct_items(wanted.expr);
-    std::vector<Item> right_fields = struct_items(other);
+    std::vector<Item> left_fields = fields_of(wanted.expr);
+    std::vector<Item> right_fields = fields_of(other);
     align_by_name(left_fields, right_fields, fill, settings);
-    const auto rebuild = [&](ExprPtr& value, const std::vector<Item>& fields) {
-      const ExprPtr rebuilt = make_struct_call(fields, settings);
-      value = value->nullable
-                  ? lower_call("if", {make_is_null(value), make_literal(Value()), rebuilt}, settings)
-                  : rebuilt;
-    };
-    rebuild(wanted.expr, left_fields);
-    rebuild(other, right_fields);
+    wanted.expr = rebuild_struct(wanted.expr, left_fields, settings);
+    other = rebuild_struct(other, right_fields, settings);
   }
   for (const Item& extra : right) {
     if (fill) left.push_back({make_literal(Value()), extra.name});

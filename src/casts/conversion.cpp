@@ -47,9 +47,10 @@ OnBadRow Conversion::on_too_many_digits() const {
   };
 }
 
-bool fits_slot(Int128 value, Physical physical) {
-  const Int128 limit = Int128{1} << ((8 << static_cast<int>(physical)) - 1);
-  return value >= -limit && value < limit;
+int64_t saturate_to_long(double value) {
+  if (std::isnan(value)) return 0;
+  if (value >= 0x1p63) return INT64_MAX;
+  return value <= -0x1p63 ? INT64_MIN : static_cast<int64_t>(value);
 }
 
 void throw_too_many_digits(const std::string& value, const Type& type) {

@@ -28,8 +28,13 @@ CastKernel convert_temporal(const Conversion& conversion);
 CastKernel convert_from_string(const Conversion& conversion);
 CastKernel convert_to_string(const Conversion& conversion);
 
-/// Whether an integer fits the slot of a type.
-bool fits_slot(Int128 value, Physical physical);
+/// Whether an integer fits a slot of up to 64 bits.
+inline bool fits_slot(Int128 value, Physical physical) {
+  const Int128 limit = Int128{1} << ((8 << static_cast<int>(physical)) - 1);
+  return value >= -limit && value < limit;
+}
+/// Java's `(long) value`.
+int64_t saturate_to_long(double value);
 /// NUMERIC_VALUE_OUT_OF_RANGE for a value, given as text, that has too many digits for a decimal type.
 [[noreturn]] void throw_too_many_digits(const std::string& value, const Type& type);
 }  // namespace skiff

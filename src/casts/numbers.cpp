@@ -14,24 +14,17 @@ Kernel plain_conversion() {
   };
 }
 
-/// Java's `(long) value`.
-int64_t saturate(double value) {
-  if (std::isnan(value)) return 0;
-  if (value >= 0x1p63) return INT64_MAX;
-  return value <= -0x1p63 ? INT64_MIN : static_cast<int64_t>(value);
-}
-
 CastKernel real_to_integer(const Conversion& conversion) {
   const Physical target = conversion.to.physical();
   if (conversion.mode == CastMode::kLegacy) {
     return Conversion::total(lift([target](double value) {
-      const int64_t whole = saturate(value);  // Java reaches the small types by way of int.
+      const int64_t whole = saturate_to_long(value);  // Java reaches the small types by way of int.
       return target == Physical::kInt64 ? whole : std::clamp<int64_t>(whole, INT32_MIN, INT32_MAX);
     }));
   }
   return conversion.checked(lift(
       [target](double value) {
-        const int64_t whole = saturate(value);
+        const int64_t whole = saturate_to_long(value);
         return std::abs(value) <= 0x1p63 && fits_slot(whole, target) ? std::optional(whole) : std::nullopt;
       },
       conversion.on_overflow()));

@@ -90,6 +90,16 @@ ExprPtr Translator::expr(const Expression& expression) {
       const auto& extract = expression.unresolved_extract_value();
       return located(UnresolvedExtract{expr(extract.child()), expr(extract.extraction())});
     }
+    case Expression::kUpdateFields: {
+      const auto& update = expression.update_fields();
+      std::vector<Value> path;
+      for (std::string& part : parse_identifier(update.field_name()))
+        path.push_back(Value::of_string(std::move(part)));
+      Exprs arguments{expr(update.struct_expression()),
+                      make_literal(Value::of_items(Type::array(TypeId::kString), std::move(path)))};
+      if (update.has_value_expression()) arguments.push_back(expr(update.value_expression()));
+      return located(UnresolvedCall{"update_fields", std::move(arguments)});
+    }
     case Expression::kNamedArgumentExpression:
       return located(NamedArgument{expression.named_argument_expression().key(),
                                    expr(expression.named_argument_expression().value())});

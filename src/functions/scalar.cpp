@@ -69,6 +69,11 @@ std::vector<Type> types_of(const CallSite& call) {
   return types;
 }
 
+std::string setting_of(const CallSite& call, std::string_view key) {
+  const auto found = call.settings.overrides.find(key);
+  return found == call.settings.overrides.end() ? "" : ascii_lower(found->second);
+}
+
 std::optional<Value> constant_as(const CallSite& call, size_t index, const Type& type) {
   if (index >= call.arguments.size()) return std::nullopt;
   const std::optional<Value>& constant = call.arguments[index].constant;
@@ -116,6 +121,10 @@ void throw_bad_parameter(std::string_view function, std::string_view sub_conditi
   throw SparkError(kind, str_cat("INVALID_PARAMETER_VALUE.", sub_condition),
                    str_cat("An argument of `", function, "` is not valid: ", message, '.'),
                    {{"functionName", str_cat('`', function, '`')}});
+}
+
+void throw_index_of_zero() {
+  throw SparkError(ErrorKind::kRuntime, "INVALID_INDEX_OF_ZERO", "Positions count from 1, or back from -1.");
 }
 
 void throw_overflow(std::string_view what) {

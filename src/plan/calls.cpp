@@ -35,6 +35,9 @@ Value run_constant_call(const Expr& expr) {
 
 Argument describe(const Expr& expr) {
   Argument argument{expr.type, expr.nullable};
+  if (const auto* reference = expr.as<ColumnRef>()) argument.column_name = reference->column.name;
+  if (const auto* field = expr.as<GetField>())
+    argument.column_name = field->child->type.fields()[field->index].name;
   try {
     if (is_constant_call(expr, 0)) argument.constant = run_constant_call(expr);
   } catch (const SparkError&) {

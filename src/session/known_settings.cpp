@@ -11,6 +11,8 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.ansi.enabled", "true", kBoolean},
     {"spark.sql.ansi.doubleQuotedIdentifiers", "false", kBoolean},
     {"spark.sql.caseSensitive", "false", kBoolean},
+    {"spark.sql.legacy.sizeOfNull", "true", kBoolean},
+    {"spark.sql.mapKeyDedupPolicy", "EXCEPTION", kAnything},
     {"spark.sql.groupByOrdinal", "true", kBoolean},
     {"spark.sql.orderByOrdinal", "true", kBoolean},
     {"spark.sql.legacy.interval.enabled", "false", kBoolean},
@@ -69,9 +71,9 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.groupByAliases", "true", kOnlyDefault},
     {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kOnlyDefault},
     {"spark.sql.legacy.ctePrecedencePolicy", "CORRECTED", kOnlyDefault},
-    {"spark.sql.legacy.sizeOfNull", "true", kOnlyDefault},
+
     {"spark.sql.legacy.timeParserPolicy", "CORRECTED", kOnlyDefault},
-    {"spark.sql.mapKeyDedupPolicy", "EXCEPTION", kOnlyDefault},
+
     {"spark.sql.parser.quotedRegexColumnNames", "false", kOnlyDefault},
     {"spark.sql.preserveCharVarcharTypeInfo", "false", kOnlyDefault},
     {"spark.sql.retainGroupColumns", "true", kOnlyDefault},

@@ -15,6 +15,12 @@ inline std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
+inline std::string ascii_upper(std::string text) {
+  for (char& letter : text)
+    letter = static_cast<char>(letter >= 'a' && letter <= 'z' ? letter - ('a' - 'A') : letter);
+  return text;
+}
+
 /// At least `width` digits.
 inline std::string zero_padded(uint64_t number, size_t width) {
   std::string text = std::to_string(number);

@@ -125,6 +125,12 @@ Kernel lift(Fn fn, OnBadRow on_bad_row = {}) {
   };
 }
 
+/// The same for a plain function.
+template <class Result, class... Parameters>
+Kernel lift(Result (*fn)(Parameters...), OnBadRow on_bad_row = {}) {
+  return lift([fn](Parameters... values) { return fn(values...); }, std::move(on_bad_row));
+}
+
 /// The slow and general form, for any number and type of arguments. `fn` sees nulls too.
 Kernel lift_values(std::function<Value(std::span<const Value> arguments, const Type& type)> fn);
 

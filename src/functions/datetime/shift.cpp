@@ -1,6 +1,7 @@
 #include "functions/datetime/shift.h"
 
 #include "functions/scalar.h"
+#include "types/interval_text.h"
 
 namespace skiff {
 const TimeZone& zone_for(const CallSite& call, const Type& type) {
@@ -11,6 +12,18 @@ Type timestamp_type(const CallSite& call, size_t index) {
   const Type& given = type_of(call, index);
   return given.is(TypeId::kTimestamp) || given.is(TypeId::kTimestampNtz) ? given
                                                                          : call.settings.timestamp_type;
+}
+
+CalendarInterval as_calendar(Int128 slot, TypeId type, int sign) {
+  if (type == TypeId::kYearMonthInterval) return {static_cast<int32_t>(slot * sign), 0, 0};
+  if (type == TypeId::kDayTimeInterval) {
+    const auto micros = static_cast<int64_t>(slot);
+    return {0, static_cast<int32_t>(micros / kMicrosPerDay * sign), micros % kMicrosPerDay * sign};
+  }
+  const CalendarInterval value = unpack_interval(slot);
+  return {static_cast<int32_t>(int64_t{value.months} * sign),
+          static_cast<int32_t>(int64_t{value.days} * sign),
+          static_cast<int64_t>(Int128{value.microseconds} * sign)};
 }
 
 std::optional<int64_t> shift_timestamp(int64_t micros, CalendarInterval by, const TimeZone& zone) {

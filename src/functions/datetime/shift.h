@@ -10,6 +10,8 @@ namespace skiff {
 const TimeZone& zone_for(const CallSite& call, const Type& type);
 /// The type of an argument that must be a timestamp of either kind, or something that casts to one.
 Type timestamp_type(const CallSite& call, size_t index);
+/// A slot of any interval type, times `sign`.
+CalendarInterval as_calendar(Int128 slot, TypeId type, int sign);
 /// Adds months and days on the wall clock, then elapsed time. Empty if that overflows.
 std::optional<int64_t> shift_timestamp(int64_t micros, CalendarInterval by, const TimeZone& zone);
 }  // namespace skiff

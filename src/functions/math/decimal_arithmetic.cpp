@@ -27,10 +27,9 @@ Digits exact_digits(Operation operation, const Type& left, const Type& right) {
   return {left_whole + right.scale() + quotient_scale, quotient_scale};
 }
 
-Type result_type(Operation operation, const Type& left, const Type& right, const SqlSettings& settings) {
+Type result_type(Operation operation, const Type& left, const Type& right, const CallSite& call) {
   const Digits exact = exact_digits(operation, left, right);
-  const auto setting = settings.overrides.find("spark.sql.decimalOperations.allowPrecisionLoss");
-  if (setting == settings.overrides.end() || ascii_lower(setting->second) == "true")
+  if (setting_of(call, "spark.sql.decimalOperations.allowPrecisionLoss") != "false")
     return adjusted_decimal(exact.precision, exact.scale);
   if (operation != kDivide) return bounded_decimal(exact.precision, exact.scale);
   const int whole = std::min(Type::kMaxPrecision, exact.precision - exact.scale);
@@ -82,7 +81,7 @@ ScalarFunction bind_decimal_arithmetic(const CallSite& call, Arithmetic arithmet
   const Operation operation = arithmetic.operation;
   if (operation == kQuotient) return bind_quotient(call, arithmetic, left, right);
   const Digits exact = exact_digits(operation, left, right);
-  const Type type = result_type(operation, left, right, call.settings);
+  const Type type = result_type(operation, left, right, call);
   Kernel kernel = lift(WideOperation{operation, left.scale(), right.scale(), type.scale(), type.precision()},
                        arithmetic.on_bad_row(type));
   // What fits 64 bits fits the type, which has room for the exact result or else 38 digits.

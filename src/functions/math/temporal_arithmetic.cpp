@@ -14,19 +14,6 @@ using enum Operation;
 bool is_interval(const Type& type) { return is_ansi_interval(type) || type.is(kCalendarInterval); }
 bool is_timestamp(const Type& type) { return type.is(kTimestamp) || type.is(kTimestampNtz); }
 
-/// A slot of any interval type, times `sign`.
-CalendarInterval as_calendar(Int128 slot, TypeId type, int sign) {
-  if (type == kYearMonthInterval) return {static_cast<int32_t>(slot * sign), 0, 0};
-  if (type == kDayTimeInterval) {
-    const auto micros = static_cast<int64_t>(slot);
-    return {0, static_cast<int32_t>(micros / kMicrosPerDay * sign), micros % kMicrosPerDay * sign};
-  }
-  const CalendarInterval value = unpack_interval(slot);
-  return {static_cast<int32_t>(int64_t{value.months} * sign),
-          static_cast<int32_t>(int64_t{value.days} * sign),
-          static_cast<int64_t>(Int128{value.microseconds} * sign)};
-}
-
 std::optional<Int128> if_fits_slot(std::optional<Int128> value, const Type& type) {
   return value && fits_slot(*value, type.physical()) ? value : std::nullopt;
 }

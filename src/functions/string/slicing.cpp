@@ -8,14 +8,7 @@ namespace skiff {
 namespace {
 using enum TypeId;
 
-/// Positions count characters in a string and bytes in a binary.
-struct Slicer {
-  bool binary;
-
-  int64_t length(std::string_view text) const { return binary ? std::ssize(text) : count_chars(text); }
-  size_t bytes(std::string_view text, int64_t count) const {
-    return binary ? std::clamp<int64_t>(count, 0, std::ssize(text)) : prefix_bytes(text, count);
-  }
+struct Slicer : TextUnits {
   std::string_view operator()(std::string_view text, int64_t position, int64_t count) const {
     int64_t start = position > 0 ? position - 1 : 0;
     if (position < 0) start = length(text) + position;
@@ -29,14 +22,14 @@ FunctionEntry slicing(std::string_view description, int min_arguments, int max_a
                       Kernel (*make)(Slicer)) {
   return overloaded(description, min_arguments, max_arguments, [make](const CallSite& call) {
     const Type type = type_of(call, 0).is(kBinary) ? kBinary : kString;
-    return bind_scalar(call, {type, kInt}, type, make({type.is(kBinary)}));
+    return bind_scalar(call, {type, kInt}, type, make({{type.is(kBinary)}}));
   });
 }
 
 ScalarFunction bind_overlay(const CallSite& call) {
   const Type type = type_of(call, 0).is(kBinary) ? kBinary : kString;
-  const auto overlay = [slice = Slicer{type.is(kBinary)}](std::string_view text, std::string_view part,
-                                                          int64_t position, int64_t count) {
+  const auto overlay = [slice = Slicer{{type.is(kBinary)}}](std::string_view text, std::string_view part,
+                                                            int64_t position, int64_t count) {
     return str_cat(slice(text, 1, position - 1), part,
                    slice(text, position + (count < 0 ? slice.length(part) : count), INT32_MAX));
   };
@@ -55,8 +48,7 @@ std::string_view substring_index(std::string_view text, std::string_view delimit
 }
 
 std::string_view split_part(std::string_view text, std::string_view delimiter, int64_t number) {
-  if (number == 0)
-    throw SparkError(ErrorKind::kRuntime, "INVALID_INDEX_OF_ZERO", "Parts count from 1, or back from -1.");
+  if (number == 0) throw_index_of_zero();
   const auto find = [&](size_t from) {
     return delimiter.empty() ? std::string_view::npos : text.find(delimiter, from);
   };
@@ -107,7 +99,7 @@ void register_slicing(FunctionRegistry& registry) {
   registry.add(
       {"right"},
       fixed("The last characters.", {kString, kInt}, kString,
-            lift([](std::string_view text, int64_t count) { return Slicer{false}(text, -count, count); }),
+            lift([](std::string_view text, int64_t count) { return Slicer{{false}}(text, -count, count); }),
             kNullable));
   registry.add({"overlay"},
                overloaded("The text with another written over it at a position.", 3, 4, bind_overlay));

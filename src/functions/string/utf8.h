@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,6 +33,16 @@ inline size_t prefix_bytes(std::string_view text, int64_t count) {
   for (; count > 0 && offset < text.size(); --count) offset += char_bytes(text, offset);
   return offset;
 }
+
+/// Positions count characters in a string and bytes in a binary.
+struct TextUnits {
+  bool binary;
+
+  int64_t length(std::string_view text) const { return binary ? std::ssize(text) : count_chars(text); }
+  size_t bytes(std::string_view text, int64_t count) const {
+    return binary ? std::clamp<int64_t>(count, 0, std::ssize(text)) : prefix_bytes(text, count);
+  }
+};
 
 inline std::vector<std::string_view> split_chars(std::string_view text) {
   std::vector<std::string_view> chars;

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <cmath>
+
+#include "functions/collection/rows.h"
+#include "functions/families.h"
+
+// The functions that give one of their arguments.
+namespace skiff {
+namespace {
+using enum TypeId;
+
+ScalarFunction bind_extreme(const CallSite& call, int sign) {
+  const auto type = common_type_without_strings(types_of(call), call.settings.ansi);
+  if (!type) throw_mismatch(call.name, "DATA_DIFF_TYPES", "its inputs must be of one type");
+  require_orderable(call.name, *type);
+  const auto pick = [sign](const Row& row, VectorBuilder& out) {
+    size_t best = 0;
+    for (size_t i = 1; i < row.width(); ++i) {
+      if (!row[i].is_null() && (row[best].is_null() || compare(row[i], row[best]) * sign > 0)) best = i;
+    }
+    append(out, row[best]);
+  };
+  ScalarFunction function = bind_rows(call, {*type}, *type, pick, kSeesNulls);
+  function.nullable = std::ranges::all_of(call.arguments, &Argument::nullable);
+  return function;
+}
+
+bool is_nan(const Cell& cell) {
+  return !cell.is_null() && (cell.vector->physical == Physical::kFloat ? std::isnan(cell.slot<float>())
+                                                                       : std::isnan(cell.slot<double>()));
+}
+
+ScalarFunction bind_nanvl(const CallSite& call) {
+  const Type type = type_of(call, 0).is(kFloat) && type_of(call, 1).is(kFloat) ? kFloat : kDouble;
+  return bind_rows(
+      call, {type}, type,
+      [](const Row& row, VectorBuilder& out) { append(out, row[is_nan(row[0]) ? 1 : 0]); }, kSeesNulls);
+}
+
+ScalarFunction bind_elt(const CallSite& call) {
+  const bool binary = std::ranges::all_of(call.arguments.subspan(1),
+                                          [](const Argument& argument) { return argument.type.is(kBinary); });
+  const Type type = binary ? kBinary : kString;
+  const auto pick = [ansi = call.settings.ansi](const Row& row, VectorBuilder& out) {
+    const int64_t index = row[0].slot<int32_t>();
+    if (!row[0].is_null() && index >= 1 && std::cmp_less(index, row.width())) return append(out, row[index]);
+    if (ansi && !row[0].is_null()) throw_bad_index("INVALID_ARRAY_INDEX", index, row.width() - 1);
+    out.append_null();
+  };
+  return bind_rows(call, {kInt, type}, type, pick,
+                   kSeesNulls | kNullable | only_if(call.settings.ansi, kRaises));
+}
+}  // namespace
+
+void register_choice(FunctionRegistry& registry) {
+  constexpr int kAny = FunctionEntry::kAnyNumber;
+  registry.add({"greatest"}, overloaded("The greatest argument that is not null.", 2, kAny,
+                                        [](const CallSite& call) { return bind_extreme(call, 1); }));
+  registry.add({"least"}, overloaded("The least argument that is not null.", 2, kAny,
+                                     [](const CallSite& call) { return bind_extreme(call, -1); }));
+  registry.add({"nanvl"}, overloaded("The first argument, or the second if that is NaN.", 2, 2, bind_nanvl));
+  registry.add({"isnan"},
+               overloaded("Whether the value is NaN; false for null.", 1, 1, [](const CallSite& call) {
+                 return bind_rows(
+                     call, {kDouble}, kBoolean,
+                     [](const Row& row, VectorBuilder& out) { out.append_slot(is_nan(row[0])); }, kNeverNull);
+               }));
+  registry.add({"elt"}, overloaded("The n-th of the arguments after the first.", 2, kAny, bind_elt));
+}
+}  // namespace skiff
