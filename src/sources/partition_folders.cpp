@@ -223,7 +223,10 @@ PartitionedFiles discover_partitions(const FileListing& listing, const Schema& g
           partition_value(folders[folder].values[i], result.columns[i], settings));
     }
   }
+  // Spark reads a file once for each path that leads to it, unless the table is partitioned.
+  std::set<std::string_view> seen;
   for (const ListedFile& file : listing.files) {
+    if (!seen.insert(file.status.path).second) continue;
     const size_t folder = folder_numbers[parent_folder(file.status.path)];
     if (!folders[folder].names.empty()) result.files.push_back({.status = file.status, .partition = folder});
   }

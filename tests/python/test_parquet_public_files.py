@@ -13,21 +13,29 @@ from pyspark.errors import PySparkException
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 ANSWERS = Path(__file__).with_name("parquet_public_answers.json")
+# Spark and Skiff both refuse these, but only one of them while still parsing the footer.
+OTHER_CONDITION = {
+    "group-field-with-enum-as-logical-annotation.parquet": "CANNOT_READ_FILE_FOOTER",
+    "unknown-logical-type.parquet": "PARQUET_TYPE_ILLEGAL",
+}
 
 
 def digest(value):
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
+def with_times_as_numbers(kind):
+    """Python's own dates and times cover too few years."""
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(with_times_as_numbers(field.type)) for field in kind])
+    if pa.types.is_temporal(kind):
+        return pa.int32() if kind == pa.date32() else pa.int64()
+    return kind
+
+
 def rows_digest(table):
-    """Python's own dates and times cover too few years, so those are taken as numbers."""
-    columns = [
-        column.cast(pa.int32() if column.type == pa.date32() else pa.int64())
-        if pa.types.is_temporal(column.type)
-        else column
-        for column in table.columns
-    ]
-    return f"{table.num_rows} rows, {digest([column.to_pylist() for column in columns])}"
+    columns = [column.cast(with_times_as_numbers(column.type)).to_pylist() for column in table.columns]
+    return f"{table.num_rows} rows, {digest(columns)}"
 
 
 def pytest_generate_tests(metafunc):
@@ -42,7 +50,7 @@ def test_file_reads_as_in_spark(spark, name, answer):
         pytest.skip(f"{SHARED} is absent")
     spark.conf.set("spark.sql.session.timeZone", "UTC")
     if "error" in answer:
-        with pytest.raises(PySparkException, match=answer["error"]):
+        with pytest.raises(PySparkException, match=OTHER_CONDITION.get(Path(name).name, answer["error"])):
             spark.read.parquet(str(SHARED / name)).collect()
         return
     frame = spark.read.parquet(str(SHARED / name))

@@ -40,7 +40,7 @@ void annotate_leaf(LeafType& type, const LogicalType& logical) {
     type.annotation = Annotation::kDate;
   } else if (logical.is_null()) {
     type.annotation = Annotation::kAlwaysNull;
-  } else if (logical.is_valid() && !logical.is_none() && !logical.is_BSON()) {
+  } else if (!logical.is_none() && !logical.is_BSON()) {
     type.annotation = Annotation::kOther;
   }
 }
@@ -55,8 +55,13 @@ LeafType describe_leaf(const PrimitiveNode& node) {
   } else if (type.stored != StoredType::kByteArray) {
     type.width = ::parquet::GetTypeByteSize(physical);
   }
-  annotate_leaf(type, *node.logical_type());
-  if (type.annotation != Annotation::kNone) type.description += " (" + node.logical_type()->ToString() + ")";
+  // parquet-java marks an INTERVAL with the logical type of nulls, and libparquet believes it.
+  const bool is_interval =
+      type.stored == StoredType::kFixedBytes && type.width == 12 && node.logical_type()->is_null();
+  const std::shared_ptr<const LogicalType> logical =
+      is_interval ? LogicalType::Interval() : node.logical_type();
+  annotate_leaf(type, *logical);
+  if (type.annotation != Annotation::kNone) type.description += " (" + logical->ToString() + ")";
   return type;
 }
 
