@@ -4,22 +4,20 @@
 #include <numeric>
 
 #include "eval/predicates.h"
-#include "exec/materialize.h"
 #include "exec/row_operators.h"
+#include "exec/saved_groups.h"
 #include "functions/aggregate/accumulator.h"
 #include "functions/aggregate/collectors.h"
 #include "plan/expressions.h"
-#include "vector/compare.h"
 #include "vector/key_table.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
-constexpr int kPartitionBits = 6;
-constexpr size_t kPartitions = size_t{1} << kPartitionBits;
 /// The groups of a table that stays in the L2 cache, and of one that stays in L3.
 constexpr RowIndex kSmallTableGroups = 28'000;
 constexpr RowIndex kLargeTableGroups = 500'000;
+constexpr RowIndex kFewestClusteredGroups = 256;
 constexpr size_t kLargestTableBytes = size_t{64} << 20;
 constexpr size_t kLargestArraySlots = size_t{1} << 21;
 constexpr size_t kArraySlotsPerRow = 8;
@@ -35,6 +33,7 @@ struct AggregateLayout {
   };
   std::vector<Type> key_types;
   std::vector<Function> functions;
+  size_t tasks = 1;
   size_t array_limit = 0;  ///< For the tasks' key tables.
 };
 
@@ -125,61 +124,16 @@ class GroupIndex {
   KeyTable table;
 };
 
-/// Saved groups from all tasks. A task's own stay in order, for the functions that depend on it.
-class SavedGroups {
- public:
-  SavedGroups(QueryContext& context, OperatorStats& stats, AggregateLayout aggregate_layout)
-      : layout(std::move(aggregate_layout)), context_(context), stats_(stats), partitions_(kPartitions) {}
-
-  /// `hashes` may be empty.
-  void add_partitioned(const Batch& saved, std::span<const uint64_t> hashes) {
-    std::vector<uint64_t> computed(hashes.empty() ? saved.rows : 0);
-    for (size_t key = 0; hashes.empty() && key < layout.key_types.size(); ++key)
-      hash_rows(*saved.columns[key], computed.data(), key == 0);
-    std::vector<RowIndex> partition_of(saved.rows);
-    std::ranges::transform(hashes.empty() ? computed : hashes, partition_of.begin(),
-                           [](uint64_t hash) { return hash >> (64 - kPartitionBits); });
-    Blocks blocks;
-    for (const Batch& part : scatter(saved, partition_of.data(), kPartitions))
-      blocks.push_back(part.rows > 0 ? make_block(context_, stats_, part) : nullptr);
-    const std::scoped_lock lock(mutex_);
-    partitioned_ = true;
-    for (size_t i = 0; i < kPartitions; ++i) {
-      if (blocks[i]) partitions_[i].push_back(std::move(blocks[i]));
-    }
-  }
-
-  void add_whole(const Batch& saved) {
-    BlockPtr block = make_block(context_, stats_, saved);
-    const std::scoped_lock lock(mutex_);
-    whole_.push_back(std::move(block));
-  }
-
-  /// After the last task: blocks such that each group lies in one list.
-  std::vector<Blocks> take() {
-    if (!partitioned_) return {std::move(whole_)};
-    for (const BlockPtr& block : whole_) add_partitioned(block->load(), {});
-    return std::move(partitions_);
-  }
-
-  const AggregateLayout layout;
-
- private:
-  QueryContext& context_;
-  OperatorStats& stats_;
-  std::mutex mutex_;
-  std::vector<Blocks> partitions_;
-  bool partitioned_ = false;
-  Blocks whole_;
-};
-
 class AggregateSink final : public Sink {
  public:
-  AggregateSink(SavedGroups& saved, MemoryPoolPtr pool)
-      : saved_(saved),
-        index_(saved.layout, saved.layout.array_limit),
-        states_(saved.layout),
-        memory_(std::move(pool)) {}
+  AggregateSink(const AggregateLayout& layout, SavedGroups& saved, const MemoryPoolPtr& pool)
+      : layout_(layout),
+        saved_(saved),
+        index_(layout, layout.array_limit),
+        states_(layout),
+        memory_(pool),
+        largest_bytes_(
+            std::min(kLargestTableBytes, static_cast<size_t>(pool->manager.limit()) / (layout.tasks * 8))) {}
 
   void consume(Batch batch, size_t /*morsel*/) override {
     if (rows_to_pass_ > 0) return pass_through(batch);
@@ -187,17 +141,20 @@ class AggregateSink final : public Sink {
     rows_ += batch.rows;
     const size_t bytes = index_.table.bytes() + states_.bytes();
     memory_.resize(bytes);
-    if ((index_.size() < capacity_ || index_.table.is_array()) &&
-        (bytes < kLargestTableBytes || index_.size() < 2))
-      return;
+    if (bytes >= largest_bytes_ && index_.size() > 1) return flush_table();
+    if (index_.size() < capacity_) return;
 
     // How often keys have repeated by now tells how many there are in all.
     constexpr double kHardlyRepeats = 1.03;
     constexpr double kReducesWell = 2;
     constexpr int64_t kRowsBetweenTrials = 1'000'000;
     const double rows_per_group = static_cast<double>(rows_) / index_.size();
-    if (capacity_ == kSmallTableGroups && rows_per_group > kHardlyRepeats && rows_per_group < kReducesWell &&
-        bytes < kLargestTableBytes) {
+    if (is_clustered()) {
+      if (index_.size() >= kSmallTableGroups * 2) flush_table();
+      return;
+    }
+    if (index_.table.is_array()) return;
+    if (capacity_ == kSmallTableGroups && rows_per_group > kHardlyRepeats && rows_per_group < kReducesWell) {
       capacity_ = kLargeTableGroups;
       return;
     }
@@ -205,24 +162,33 @@ class AggregateSink final : public Sink {
     flush_table();
   }
 
+  /// The next morsel's keys lie beyond those of other tasks' morsels.
+  void end_morsel(size_t /*morsel*/) override {
+    if (index_.size() > kFewestClusteredGroups && is_clustered()) flush_table();
+  }
+
   void finish() override {
-    constexpr RowIndex kFewToMerge = 8192;
     flush_passed();
-    if (index_.size() > kFewToMerge) return flush_table();
-    if (rows_ > 0) saved_.add_whole(save(index_.take_keys()));
+    if (rows_ > 0) flush_table();
   }
 
  private:
+  /// Whether the first key has only ever grown, so that the table's groups are unlikely to come again.
+  bool is_clustered() {
+    scattered_ = scattered_ || !ascending_range(index_.table.keys(0));
+    return !scattered_;
+  }
+
   Batch save(Batch keys) {
     states_.save(keys);
-    states_ = GroupStates(saved_.layout);
+    states_ = GroupStates(layout_);
     rows_ = 0;
     return keys;
   }
 
   void flush_table() {
     const std::vector<uint64_t> hashes(index_.table.hashes().begin(), index_.table.hashes().end());
-    saved_.add_partitioned(save(index_.take_keys()), hashes);
+    saved_.add(save(index_.take_keys()), hashes);
   }
 
   /// Makes each row a group of its own, without looking for its key.
@@ -231,31 +197,35 @@ class AggregateSink final : public Sink {
     std::iota(ids.begin(), ids.end(), static_cast<RowIndex>(rows_));
     rows_ += batch.rows;
     states_.add(batch, {ids.data(), batch.rows, static_cast<RowIndex>(rows_)});
-    passed_.push_back(first_columns(batch, saved_.layout.key_types.size()));
+    passed_.push_back(first_columns(batch, layout_.key_types.size()));
     rows_to_pass_ -= batch.rows;
-    if (rows_ >= kSmallTableGroups * 2 || rows_to_pass_ <= 0 || states_.bytes() >= kLargestTableBytes)
+    if (rows_ >= size_t{kSmallTableGroups} * 2 || rows_to_pass_ <= 0 || states_.bytes() >= largest_bytes_)
       flush_passed();
   }
 
   void flush_passed() {
-    if (!passed_.empty()) saved_.add_partitioned(save(concatenate(std::exchange(passed_, {}))), {});
+    if (!passed_.empty()) saved_.add(save(concatenate(std::exchange(passed_, {}))), {});
   }
 
+  const AggregateLayout& layout_;
   SavedGroups& saved_;
   GroupIndex index_;
   GroupStates states_;
   Reservation memory_;
+  size_t largest_bytes_;
   RowIndex capacity_ = kSmallTableGroups;
+  bool scattered_ = false;
   size_t rows_ = 0;  ///< Since the last flush.
   int64_t rows_to_pass_ = 0;
   std::vector<Batch> passed_;
 };
 
-Batch merge_groups(const AggregateLayout& layout, Blocks blocks, Reservation& memory) {
-  GroupIndex index(layout, total_rows(blocks) * kArraySlotsPerRow);
+Batch merge_groups(const AggregateLayout& layout, SavedGroups::Part part, Reservation& memory) {
+  GroupIndex index(layout, std::min(total_rows(part.blocks) * kArraySlotsPerRow, layout.array_limit));
   GroupStates states(layout);
-  for (BlockPtr& block : blocks) {
-    const Batch saved = std::exchange(block, nullptr)->load();
+  for (BlockPtr& block : part.blocks) {
+    const Batch saved = part.rows_of(*std::exchange(block, nullptr));
+    if (saved.rows == 0) continue;
     states.merge(saved, index.groups_of(saved));
     memory.resize(index.table.bytes() + states.bytes());
   }
@@ -294,16 +264,17 @@ Stream aggregate_stream(QueryContext& context, OperatorStats& stats, const Aggre
   OperatorStats arguments{.pool = stats.pool};
   add_projection(input, arguments, columns, aggregate.input->output);
 
-  const auto saved = std::make_shared<SavedGroups>(context, stats, std::move(layout));
+  layout.tasks = context.threads();
+  SavedGroups saved(context, stats, layout.key_types.size());
   run_stream(context, std::move(input), stats,
-             [&] { return std::make_unique<AggregateSink>(*saved, stats.pool); });
+             [&] { return std::make_unique<AggregateSink>(layout, saved, stats.pool); });
   stats.nanos += arguments.nanos;
-  const auto partitions = std::make_shared<std::vector<Blocks>>(saved->take());
+  const auto parts = std::make_shared<std::vector<SavedGroups::Part>>(saved.take());
   double rows = 0;
-  for (const Blocks& blocks : *partitions) rows += static_cast<double>(total_rows(blocks));
-  const auto merge = [saved, partitions](size_t morsel, Reservation& memory) {
-    return merge_groups(saved->layout, std::move((*partitions)[morsel]), memory);
+  for (const SavedGroups::Part& part : *parts) rows += static_cast<double>(total_rows(part.blocks));
+  const auto merge = [layout = std::move(layout), parts](size_t morsel, Reservation& memory) {
+    return merge_groups(layout, std::move((*parts)[morsel]), memory);
   };
-  return {computed_source(context, stats, partitions->size(), rows, merge), stats};
+  return {computed_source(context, stats, parts->size(), rows, merge), stats};
 }
 }  // namespace skiff

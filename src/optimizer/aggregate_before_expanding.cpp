@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "functions/aggregate/phases.h"
 #include "optimizer/passes.h"
+#include "optimizer/two_phases.h"
 
 namespace skiff {
 namespace {
@@ -48,19 +48,14 @@ PlanPtr aggregate_first(const PlanPtr& plan) {
 
   for (NamedExpr& named : merging.aggregates) {
     const auto is_unchanging = [&](const Attribute& column) { return unchanging.contains(column.id); };
-    AggregateCall call = *substitute(named.expr, unchanging)->as<AggregateCall>();
-    if (call.distinct || call.function->order_sensitive ||
+    if (!has_two_phases(*named.expr->as<AggregateCall>()) ||
         !std::ranges::all_of(free_columns(named.expr), is_unchanging))
       return plan;
-    const auto final_function = std::make_shared<const AggregateFunction>(final_phase(*call.function));
-    call.function = std::make_shared<const AggregateFunction>(partial_phase(*call.function));
-    const Type state = call.function->type;
-    finest.aggregates.push_back(name_expr("state", make_expr(std::move(call), state, false)));
+    finest.aggregates.push_back(partial_call(substitute(named.expr, unchanging)));
     for (Exprs& projection : spread.projections)
       projection.push_back(make_column(finest.aggregates.back().column));
-    spread.columns.push_back(new_attribute("state", state, false));
-    named.expr = make_expr(AggregateCall{final_function, {make_column(spread.columns.back())}},
-                           named.expr->type, named.expr->nullable);
+    spread.columns.push_back(new_attribute("state", finest.aggregates.back().column.type, false));
+    named.expr = final_call(named.expr, spread.columns.back());
   }
   spread.input = make_plan(std::move(finest));
   merging.input = make_plan(std::move(spread));

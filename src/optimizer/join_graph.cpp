@@ -11,7 +11,9 @@ using RelationSet = uint64_t;
 constexpr size_t kMostRelationsForExactSearch = 10;
 // What a row costs, against one that a join gives. Join filters spare most of the probe rows that have no
 // match.
-constexpr double kBuildRowCost = 3;
+constexpr double kBuildRowCost = 2;
+constexpr double kFixedColumnCost = 0.25;
+constexpr double kVariableColumnCost = 2;
 constexpr double kProbeRowCost = 0.2;
 
 RelationSet only(size_t relation) { return RelationSet{1} << relation; }
@@ -46,6 +48,9 @@ struct Candidate {
   double rows = 0;
   double cost = 0;  ///< Without that of its own output.
   double largest_table_rows = 0;
+  double columns_cost = 0;  ///< Of holding one row.
+
+  double build_cost() const { return rows * (kBuildRowCost + columns_cost); }
 };
 
 class JoinGraph {
@@ -59,7 +64,11 @@ class JoinGraph {
       estimates_.push_back(&estimate);
       all.columns.insert(estimate.columns.begin(), estimate.columns.end());
       all.rows = std::max(all.rows, estimate.rows);
-      for (const Attribute& column : relations[i]->output) owners_[column.id] = i;
+      for (const Attribute& column : relations[i]->output) {
+        owners_[column.id] = i;
+        best_[only(i)].columns_cost +=
+            column.type.physical() < Physical::kString ? kFixedColumnCost : kVariableColumnCost;
+      }
     }
     for (const ExprPtr& condition : conditions) {
       if (!add_equality(condition))
@@ -134,7 +143,7 @@ class JoinGraph {
 
   /// Nothing if no condition links the two, unless `cross` allows that.
   std::optional<Candidate> join(RelationSet left, RelationSet right, bool cross) {
-    if (best_.at(left).rows < best_.at(right).rows) std::swap(left, right);
+    if (best_.at(left).build_cost() < best_.at(right).build_cost()) std::swap(left, right);
     const Candidate& probe = best_.at(left);
     const Candidate& build = best_.at(right);
     distinct_.clear();
@@ -153,10 +162,14 @@ class JoinGraph {
     }
     if (!linked && !cross) return std::nullopt;
     const auto cost_of = [](const Candidate& side) { return side.cost + (side.probe == 0 ? 0 : side.rows); };
-    const double cost = cost_of(probe) + cost_of(build) + (probe.rows * kProbeRowCost) +
-                        (build.rows * kBuildRowCost) + (pairs - rows);
-    return Candidate{left, right, std::clamp(rows, 1.0, 1e30), cost,
-                     std::max(probe.largest_table_rows, build.largest_table_rows)};
+    const double cost =
+        cost_of(probe) + cost_of(build) + (probe.rows * kProbeRowCost) + build.build_cost() + (pairs - rows);
+    return Candidate{left,
+                     right,
+                     std::clamp(rows, 1.0, 1e30),
+                     cost,
+                     std::max(probe.largest_table_rows, build.largest_table_rows),
+                     probe.columns_cost + build.columns_cost};
   }
 
   void search_subsets(RelationSet all) {

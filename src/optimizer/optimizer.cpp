@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "optimizer/passes.h"
+#include "optimizer/estimates.h"
 
 namespace skiff {
 PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const OptimizerOptions& options) {
@@ -17,7 +17,9 @@ PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const Optimiz
   result = split_distinct_aggregates(result);
   result = aggregate_before_expanding(result);
   result = share_subplans(result);
-  result = order_joins(result);
+  Estimator estimator;
+  result = merge_projections(order_joins(result, estimator));
+  result = aggregate_before_joining(result, estimator);
   return merge_projections(prune_columns(result));
 }
 

@@ -27,6 +27,8 @@ bool is_in_region(const Plan& plan) {
 
 class JoinOrderer {
  public:
+  explicit JoinOrderer(Estimator& estimator) : estimator_(estimator) {}
+
   PlanPtr order(const PlanPtr& plan) {
     const auto order_input = [&](const PlanPtr& input) { return order(input); };
     if (!plan->is<Join>()) return map_plans(plan, order_input);
@@ -104,9 +106,9 @@ class JoinOrderer {
     return make_plan(std::move(join));
   }
 
-  Estimator estimator_;
+  Estimator& estimator_;
 };
 }  // namespace
 
-PlanPtr order_joins(const PlanPtr& plan) { return JoinOrderer().order(plan); }
+PlanPtr order_joins(const PlanPtr& plan, Estimator& estimator) { return JoinOrderer(estimator).order(plan); }
 }  // namespace skiff

@@ -7,6 +7,8 @@
 // The optimizer's passes. Each is a pure function of a whole plan, and keeps its output's ids and order.
 // optimizer.cpp says what runs when.
 namespace skiff {
+class Estimator;
+
 /// Subqueries and lateral joins become ordinary joins. The only pass that the engine cannot do without.
 PlanPtr remove_subqueries(const PlanPtr& plan, const SqlSettings& settings);
 PlanPtr simplify_expressions(const PlanPtr& plan, const SqlSettings& settings);
@@ -20,7 +22,8 @@ PlanPtr split_distinct_aggregates(const PlanPtr& plan);
 PlanPtr aggregate_before_expanding(const PlanPtr& plan);
 PlanPtr share_subplans(const PlanPtr& plan);
 /// Orders inner joins, places semi and anti joins among them, and picks every join's build side.
-PlanPtr order_joins(const PlanPtr& plan);
+PlanPtr order_joins(const PlanPtr& plan, Estimator& estimator);
+PlanPtr aggregate_before_joining(const PlanPtr& plan, Estimator& estimator);
 PlanPtr prune_columns(const PlanPtr& plan);
 
 /// `input` itself if there are no conditions.

@@ -212,13 +212,15 @@ VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts) {
   if (rows >= kNoRow)
     throw unsupported("more than 4 billion rows in one join build, sort or window partition");
   if (parts.size() == 1) return with_type(flatten(parts[0]), type);
-  if (parts.empty() || type.is_nested()) return rebuild(type, parts, static_cast<RowIndex>(rows));
+  if (parts.empty() || type.physical() == Physical::kList)
+    return rebuild(type, parts, static_cast<RowIndex>(rows));
 
   const bool same_width =
       std::ranges::all_of(parts, [&](const VectorPtr& part) { return part->physical == parts[0]->physical; });
   auto out = make_flat(type, static_cast<RowIndex>(rows), same_width ? parts[0]->physical : type.physical());
   auto heap = std::make_shared<StringHeap>();
   const size_t bytes = slot_bytes(out->physical);
+  std::vector<std::vector<VectorPtr>> field_parts(type.fields().size());
   RowIndex next = 0;
   for (const VectorPtr& part : parts) {
     const VectorPtr flat = same_width ? flatten(part) : flatten_wide(part);
@@ -226,30 +228,39 @@ VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts) {
     for (RowIndex row = 0; flat->validity && row < flat->size; ++row) {
       if (flat->is_null(row)) out->set_null(next + row);
     }
+    for (size_t i = 0; i < field_parts.size(); ++i) field_parts[i].push_back(flat->children[i]);
     heap->hold(flat->heap);
     next += flat->size;
   }
+  for (size_t i = 0; i < field_parts.size(); ++i)
+    out->children.push_back(concatenate(type.fields()[i].type, field_parts[i]));
   if (out->physical == Physical::kString) out->heap = std::move(heap);
   return out;
 }
 
 VectorPtr compact(const VectorPtr& vector) {
   if (vector->is_dictionary() && vector->base->reused && vector->base->size <= vector->size) return vector;
-  if (vector->type.is_nested()) return rebuild(vector->type, {&vector, 1}, vector->size);
-  // Even a flat vector's slots are copied: they may be a slice of a much larger buffer.
+  if (vector->physical == Physical::kList) return rebuild(vector->type, {&vector, 1}, vector->size);
+  // Shared slots are copied, since they may be a slice of a much larger buffer.
+  const bool copies_slots = vector->is_flat() && (!vector->values.unique() || vector->heap);
   auto out = std::make_shared<Vector>(*flatten(vector));
   out->reused = false;
-  if (vector->is_flat()) {
+  if (copies_slots) {
     out->values = Buffer(vector->size * slot_bytes(vector->physical));
     std::memcpy(out->values.as(), vector->values.as(), out->values.size());
   }
-  if (out->physical == Physical::kString) copy_strings(*out);
+  if (out->heap) copy_strings(*out);
+  for (VectorPtr& field : out->children) field = compact(field);
   return out;
 }
 
 size_t byte_size(const Vector& vector) {
   if (vector.type.is_nested()) {
     size_t bytes = 0;
+    if (vector.physical == Physical::kStruct && vector.is_flat()) {
+      for (const VectorPtr& field : vector.children) bytes += byte_size(*field);
+      return bytes;
+    }
     for (RowIndex row = 0; row < vector.size; ++row)
       bytes += nested_bytes(vector.flat(), vector.flat_row(row));
     return bytes;

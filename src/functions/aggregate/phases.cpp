@@ -46,7 +46,16 @@ class FinalPhase final : public Phase {
  public:
   using Phase::Phase;
   void add(const Vectors& arguments, const Groups& groups) override {
-    merge(flatten(arguments[0])->children, groups);
+    const VectorPtr states = flatten(arguments[0]);
+    if (!states->validity) return merge(states->children, groups);
+    std::vector<RowIndex> rows;
+    std::vector<RowIndex> ids;
+    for_each_present(*states, [&](RowIndex row) {
+      rows.push_back(row);
+      ids.push_back(groups.ids[row]);
+    });
+    if (!rows.empty())
+      merge(take(*states, rows)->children, {ids.data(), static_cast<RowIndex>(ids.size()), groups.count});
   }
 };
 }  // namespace

@@ -5,6 +5,6 @@
 namespace skiff {
 /// Takes the function's arguments and gives its state, as a struct.
 AggregateFunction partial_phase(const AggregateFunction& function);
-/// Takes such states and gives the function's result.
+/// Takes such states, skipping nulls, and gives the function's result.
 AggregateFunction final_phase(const AggregateFunction& function);
 }  // namespace skiff

@@ -103,50 +103,69 @@ class ExactSum final : public Count {
       : input_(std::move(input)), result_(std::move(result)), total_(total), on_overflow_(on_overflow) {}
 
   void resize(RowIndex groups) override {
-    Count::resize(groups);
+    if (total_ == Total::kMean) Count::resize(groups);
     sums_.resize(groups);
+    seen_.resize(groups);
   }
   void add(const Vectors& arguments, const Groups& groups) override {
-    Count::add(arguments, groups);
-    add_sums(*flatten(arguments[0]), groups);
+    if (total_ == Total::kMean) Count::add(arguments, groups);
+    add_sums(arguments[0], groups);
   }
   Vectors save() override {
-    return {Count::save()[0], narrowest(Type::decimal(Type::kMaxPrecision, 0), sums_)};
+    Vectors states{narrowest(Type::decimal(Type::kMaxPrecision, 0), sums_, seen_)};
+    if (total_ == Total::kMean) states.insert(states.begin(), Count::save()[0]);
+    return states;
   }
   void merge(const Vectors& states, const Groups& groups) override {
-    Count::merge(states, groups);
-    add_sums(*flatten(states[1]), groups);
+    if (total_ == Total::kMean) Count::merge(states, groups);
+    add_sums(states.back(), groups);
   }
   VectorPtr finish(RowIndex count) override {
-    std::vector<Int128> values(count);
-    Vector present;
-    present.size = count;
+    const auto sums = std::span(sums_).first(count);
+    const auto fits = [least = least_, greatest = greatest_](Int128 sum) {
+      return sum >= least && sum <= greatest;
+    };
+    if (total_ == Total::kSum && (on_overflow_ == OnOverflow::kWrap || std::ranges::all_of(sums, fits)))
+      return narrowest(result_, sums, seen_);
+    std::vector<Int128> values(sums.begin(), sums.end());
+    std::vector<uint8_t> present(seen_.begin(), seen_.begin() + count);
     for (RowIndex group = 0; group < count; ++group) {
-      const auto value = counts_[group] == 0 ? std::nullopt : result_of(group);
-      values[group] = value.value_or(0);
-      if (!value) present.set_null(group);
+      if (present[group] == 0) continue;
+      if (total_ == Total::kMean && fits_precision(values[group], Type::kMaxPrecision)) {
+        const int shift = result_.is(TypeId::kDecimal) ? result_.scale() - input_.scale() : 0;
+        values[group] = divide_decimals(values[group], counts_[group], shift).value_or(kOverflowed);
+      }
+      if (fits(values[group])) continue;
+      if (on_overflow_ == OnOverflow::kRaise) raise_overflow();
+      values[group] = present[group] = 0;
     }
-    auto result = narrowest(result_, values);
-    result->validity = present.validity;
-    return result;
+    return narrowest(result_, values, present);
   }
-  size_t bytes() const override { return Count::bytes() * 3; }
+  size_t bytes() const override { return Count::bytes() + (sums_.capacity() * (sizeof(Int128) + 1)); }
 
  private:
   /// Stands for a sum that has left 127 bits, and stays. Adding 64-bit values can't bring it back into 38
   /// digits.
   static constexpr Int128 kOverflowed = (Int128{3} << 125) + (Int128{1} << 124);
 
-  static bool sums_fit_64_bits(const Vector& flat) {
+  static Int128 greatest_of(const Type& type) {
+    if (type.is(TypeId::kDecimal)) return kPowersOfTen[type.precision()] - 1;
+    return type.physical() == Physical::kInt32 ? INT32_MAX : INT64_MAX;
+  }
+
+  static bool sums_fit_64_bits(const Vector& values) {
     constexpr int kValueBits = 46;
-    if (flat.size > (RowIndex{1} << (62 - kValueBits))) return false;
+    const Vector& flat = values.flat();
+    if (values.size > (RowIndex{1} << (62 - kValueBits)) || flat.physical == Physical::kInt128) return false;
     if (flat.physical != Physical::kInt64 || (flat.magnitude_bits != 0 && flat.magnitude_bits <= kValueBits))
       return true;
+    if (flat.size > values.size * 2) return false;
     const auto bounds = simd::bounds_of(flat.data<int64_t>(), flat.size);
     return bounds.min > -(int64_t{1} << kValueBits) && bounds.max < (int64_t{1} << kValueBits);
   }
 
-  static MutableVectorPtr narrowest(const Type& type, std::span<const Int128> values) {
+  static VectorPtr narrowest(const Type& type, std::span<const Int128> values,
+                             const std::vector<uint8_t>& present) {
     const bool narrow = type.is(TypeId::kDecimal) && std::ranges::all_of(values, [](Int128 value) {
                           return value == static_cast<int64_t>(value);
                         });
@@ -155,44 +174,51 @@ class ExactSum final : public Count {
     dispatch_integer(vector->physical, [&]<class T>() {
       std::ranges::transform(values, vector->data<T>(), [](Int128 value) { return static_cast<T>(value); });
     });
+    const bool has_nulls = !values.empty() && std::memchr(present.data(), 0, values.size()) != nullptr;
+    for (RowIndex group = 0; has_nulls && group < vector->size; ++group) {
+      if (present[group] == 0) vector->set_null(group);
+    }
     return vector;
   }
 
-  void add_sums(const Vector& flat, const Groups& groups) {
-    dispatch_integer(flat.physical, [&]<class T>() {
-      const T* slots = flat.data<T>();
-      Int128* sums = sums_.data();
-      const RowIndex* ids = groups.ids;
-      if constexpr (std::is_same_v<T, Int128>) {
-        constexpr Int128 kLargest = kOverflowed - (Int128{1} << 123);
-        for_each_present(flat, [&](RowIndex row) {
-          Int128& sum = sums[ids[row]];
+  void add_to_few(const Vector& values, const Groups& groups) {
+    dispatch_integer(values.physical, [&]<class T>() {
+      const T* slots = values.flat().data<T>();
+      const RowIndex* codes = values.values.as<RowIndex>();
+      if (values.is_flat())
+        return sum_few_groups(groups, sums_.data(),
+                              [=](size_t row) { return static_cast<int64_t>(slots[row]); });
+      sum_few_groups(groups, sums_.data(),
+                     [=](size_t row) { return static_cast<int64_t>(slots[codes[row]]); });
+    });
+    if (std::ranges::all_of(seen_, std::identity())) return;
+    for (RowIndex group = 0; group < groups.count; ++group)
+      seen_[group] |= static_cast<uint8_t>(groups.sizes()[group] > 0);
+  }
+
+  void add_sums(const VectorPtr& values, const Groups& groups) {
+    if (groups.are_few() && !values->is_constant() && !values->may_have_nulls() && sums_fit_64_bits(*values))
+      return add_to_few(*values, groups);
+    const VectorPtr flat = flatten(values);
+    dispatch_integer(flat->physical, [&]<class T>() {
+      for_each_present(*flat, [slots = flat->data<T>(), sums = sums_.data(), seen = seen_.data(),
+                               ids = groups.ids](RowIndex row) {
+        const RowIndex group = ids[row];
+        Int128& sum = sums[group];
+        if constexpr (std::is_same_v<T, Int128>) {
+          constexpr Int128 kLargest = kOverflowed - (Int128{1} << 123);
           if (sum > kLargest || slots[row] > kLargest || __builtin_add_overflow(sum, slots[row], &sum) ||
               sum > kLargest || sum < -kLargest)
             sum = kOverflowed;
-        });
-      } else if (!flat.validity && groups.are_few() && sums_fit_64_bits(flat)) {
-        sum_few_groups(groups, sums, [slots](size_t row) { return int64_t{slots[row]}; });
-      } else {
-        for_each_present(flat, [&](RowIndex row) { sums[ids[row]] += slots[row]; });
-      }
+        } else {
+          sum += slots[row];
+        }
+        seen[group] = 1;
+      });
     });
   }
 
-  bool fits_result(Int128 value) const {
-    if (result_.is(TypeId::kDecimal)) return fits_precision(value, result_.precision());
-    return result_.physical() == Physical::kInt32 ? value == static_cast<int32_t>(value)
-                                                  : value == static_cast<int64_t>(value);
-  }
-
-  std::optional<Int128> result_of(RowIndex group) const {
-    std::optional<Int128> value = sums_[group];
-    if (total_ == Total::kMean && fits_precision(*value, Type::kMaxPrecision)) {
-      value = divide_decimals(*value, counts_[group],
-                              result_.is(TypeId::kDecimal) ? result_.scale() - input_.scale() : 0);
-    }
-    if (on_overflow_ == OnOverflow::kWrap || (value && fits_result(*value))) return value;
-    if (on_overflow_ == OnOverflow::kNull) return std::nullopt;
+  [[noreturn]] void raise_overflow() const {
     const bool is_interval = !result_.is_numeric();
     throw SparkError(ErrorKind::kArithmetic,
                      is_interval ? "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION" : "ARITHMETIC_OVERFLOW",
@@ -204,7 +230,10 @@ class ExactSum final : public Count {
   Type result_;
   Total total_;
   OnOverflow on_overflow_;
+  Int128 greatest_ = greatest_of(result_);
+  Int128 least_ = -greatest_ - (result_.is(TypeId::kDecimal) ? 0 : 1);
   std::vector<Int128> sums_;
+  std::vector<uint8_t> seen_;
 };
 
 AggregateFunction bind_total(const CallSite& call, Total total) {
