@@ -122,7 +122,6 @@ class LocalStorage final : public Storage {
   std::vector<FileStatus> glob(const std::string& pattern) const override {
     glob_t matches{};
     const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, ::globfree);
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): only tilde expansion is unsafe.
     const int result = ::glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT, stop_unless_absent, &matches);
     if (result != 0 && result != GLOB_NOMATCH) fail_on(pattern);
     return statuses({matches.gl_pathv, matches.gl_pathv + matches.gl_pathc});

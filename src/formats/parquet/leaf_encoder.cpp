@@ -26,7 +26,6 @@ template <class T>
 void load_values(const Vector& flat, std::span<const RowIndex> rows, const LeafType& type, T* out) {
   const auto load = [&]<class Slot>() {
     const Slot* slots = flat.data<Slot>();
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): these are numbers.
     for (size_t i = 0; i < rows.size(); ++i) out[i] = static_cast<T>(slots[rows[i]]);
   };
   if constexpr (std::is_same_v<T, StringView>) {

@@ -164,7 +164,6 @@ template <size_t Bytes>
 #else
     source ^= (source ^ address(in)) & -static_cast<intptr_t>((tag & 3) == 0);
 #endif
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     move_bytes<kStepBytes>(out, reinterpret_cast<const uint8_t*>(source));
   } else {
     length = kTags.length[tag];
@@ -230,8 +229,8 @@ template <auto Step, size_t... Lane>
   const std::array<ptrdiff_t, sizeof...(Lane)> room{unchecked_steps(lanes[Lane])...};
   const auto tightest = std::ranges::min_element(room);
   if (*tightest <= 0) return static_cast<size_t>(tightest - room.begin());
-  const uint8_t* in[] = {(lanes[Lane].in + 1)...};  // NOLINT(modernize-avoid-c-arrays)
-  uint8_t* out[] = {lanes[Lane].out...};            // NOLINT(modernize-avoid-c-arrays)
+  const uint8_t* in[] = {(lanes[Lane].in + 1)...};
+  uint8_t* out[] = {lanes[Lane].out...};
   size_t stopped = kLanes;
   for (ptrdiff_t steps = std::min(*tightest, most_steps); steps > 0; --steps) {
     if (!((Step(in[Lane], out[Lane], lanes[Lane].out_begin) || (stopped = Lane, false)) && ...)) [[unlikely]]

@@ -5,7 +5,7 @@
 namespace skiff {
 /// `usual`, unless SKIFF_FUZZ_ITERATIONS asks for a long run.
 inline int fuzz_iterations(int usual) {
-  const char* count = std::getenv("SKIFF_FUZZ_ITERATIONS");  // NOLINT(concurrency-mt-unsafe)
+  const char* count = std::getenv("SKIFF_FUZZ_ITERATIONS");
   return count != nullptr ? std::stoi(count) : usual;
 }
 }  // namespace skiff
