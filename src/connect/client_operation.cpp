@@ -21,10 +21,7 @@ ClientOperation::ClientOperation(Session& session, std::string id, std::vector<s
                                  bool reattachable)
     : id(std::move(id)), tags(std::move(tags)), reattachable(reattachable), statement(session) {}
 
-std::string ClientOperation::next_response_id() const {
-  const std::scoped_lock lock(mutex_);
-  return str_cat(id, "/", dropped_ + responses_.size() + 1);
-}
+std::string ClientOperation::response_id(size_t number) const { return str_cat(id, "/", number); }
 
 size_t ClientOperation::count_through(const std::string& response_id) const {
   size_t count = 0;
@@ -56,9 +53,9 @@ void ClientOperation::add(std::string response) {
   changed_.notify_all();
 }
 
-void ClientOperation::succeed(std::string last_response) {
+void ClientOperation::succeed(std::vector<std::string> last_responses) {
   const std::scoped_lock lock(mutex_);
-  if (!last_response.empty()) push(std::move(last_response));
+  for (std::string& response : last_responses) push(std::move(response));
   state_ = OperationState::kSucceeded;
   changed_.notify_all();
 }

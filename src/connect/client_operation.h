@@ -27,11 +27,12 @@ class ClientOperation {
   Statement statement;
 
   // For the driver.
-  std::string next_response_id() const;
+  /// Responses are numbered from 1.
+  std::string response_id(size_t number) const;
   /// Waits while the client is behind. Throws once the operation is cancelled.
   void add(std::string response);
-  /// `last_response` may be empty.
-  void succeed(std::string last_response);
+  /// Adds the last responses in one step, so that the call wakes once.
+  void succeed(std::vector<std::string> last_responses);
   void fail(RpcFailure failure);
 
   /// Sends the responses after `last_response_id`, or all if it is empty, until the operation ends or the

@@ -58,15 +58,20 @@ class Execution {
     }
     Response last;
     last.mutable_result_complete();
-    operation_.succeed(operation_.reattachable ? serialized(last) : "");
+    if (operation_.reattachable) send(last);
+    operation_.succeed(std::move(last_responses_));
   }
 
  private:
-  std::string serialized(Response& response) const {
+  void send(Response& response) {
     set_session_ids(client_, response);
     response.set_operation_id(operation_.id);
-    response.set_response_id(operation_.next_response_id());
-    return response.SerializeAsString();
+    response.set_response_id(operation_.response_id(++responses_));
+    if (query_is_running_) {
+      operation_.add(response.SerializeAsString());
+    } else {
+      last_responses_.push_back(response.SerializeAsString());
+    }
   }
 
   ArrowEncoder encoder_for(const Schema& schema) const {
@@ -90,6 +95,7 @@ class Execution {
       pending.clear();
       pending_bytes = 0;
     };
+    query_is_running_ = true;
     statement_.run(plan, [&](const Batch& batch) {
       const size_t row_bytes = (byte_size(batch) / batch.rows) + 1;
       const auto step = static_cast<RowIndex>((kBytesPerResponse / row_bytes) + 1);
@@ -102,6 +108,7 @@ class Execution {
         if (pending_bytes >= kBytesPerResponse) flush();
       }
     });
+    query_is_running_ = false;
     if (pending_rows > 0 || sent_rows == 0) flush();
   }
 
@@ -117,7 +124,7 @@ class Execution {
         batch.set_chunk_index(chunk);
         batch.set_num_chunks_in_batch(chunks);
       }
-      operation_.add(serialized(response));
+      send(response);
       response.Clear();
     }
   }
@@ -126,7 +133,7 @@ class Execution {
     Response response;
     if (command.has_sql_command()) {
       run_sql(command.sql_command().input(), *response.mutable_sql_command_result()->mutable_relation());
-      operation_.add(serialized(response));
+      send(response);
     } else if (const auto& view = command.create_dataframe_view(); command.has_create_dataframe_view()) {
       const auto parts = parse_identifier(view.name());
       if (parts.size() > 1) {
@@ -141,7 +148,7 @@ class Execution {
     } else if (command.ml_command().has_clean_cache()) {
       // Every client sends this as it exits. No models are held.
       response.mutable_ml_command_result()->mutable_param()->set_integer(0);
-      operation_.add(serialized(response));
+      send(response);
     } else {
       throw unsupported(str_cat("the command ", case_name(command, command.command_type_case())));
     }
@@ -180,6 +187,9 @@ class Execution {
   ClientOperation& operation_;
   Statement& statement_;
   Translator translator_;
+  size_t responses_ = 0;
+  bool query_is_running_ = false;
+  std::vector<std::string> last_responses_;
   size_t chunk_bytes_ = 0;  ///< 0 if the client cannot join chunks.
 };
 }  // namespace

@@ -1,4 +1,5 @@
 #pragma once
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -21,7 +22,10 @@ class RpcCall {
 };
 
 struct RpcMethod {
+  enum class Shape : uint8_t { kUnary, kManyResponses, kManyRequests };
+
   const char* path;
+  Shape shape;
   std::function<void(RpcCall&)> handle;  ///< Throws nothing but RpcFailure.
 };
 }  // namespace skiff

@@ -16,6 +16,7 @@ namespace {
 constexpr int kMaxMessageDepth = 10'000;
 constexpr std::string_view kLocalDataPrefix = "cache/";
 
+using Shape = RpcMethod::Shape;
 using ClientPtr = std::shared_ptr<ClientSession>;
 
 template <class Request>
@@ -143,8 +144,9 @@ class Service::Impl {
 
   /// Reads the first request and finds its session; turns what `handle` throws into the call's status.
   template <class Request>
-  RpcMethod streaming(const char* path, std::function<void(RpcCall&, const ClientPtr&, Request&)> handle) {
-    return {path, [this, handle = std::move(handle)](RpcCall& call) {
+  RpcMethod method(const char* path, Shape shape,
+                   std::function<void(RpcCall&, const ClientPtr&, Request&)> handle) {
+    return {path, shape, [this, handle = std::move(handle)](RpcCall& call) {
               ClientPtr client;
               try {
                 Request request;
@@ -161,8 +163,9 @@ class Service::Impl {
 
   template <class Request, class Response>
   RpcMethod unary(const char* path, std::function<void(ClientSession&, const Request&, Response&)> answer) {
-    return streaming<Request>(
-        path, [answer = std::move(answer)](RpcCall& call, const ClientPtr& client, Request& request) {
+    return method<Request>(
+        path, Shape::kUnary,
+        [answer = std::move(answer)](RpcCall& call, const ClientPtr& client, Request& request) {
           Response response;
           if constexpr (requires { response.session_id(); }) set_session_ids(*client, response);
           answer(*client, request, response);
@@ -219,12 +222,14 @@ std::vector<RpcMethod> Service::methods() {
 #define SKIFF_PATH(name) "/spark.connect.SparkConnectService/" name
   Impl& impl = *impl_;
   return {
-      impl.streaming<proto::ExecutePlanRequest>(SKIFF_PATH("ExecutePlan"),
-                                                std::bind_front(&Impl::execute, &impl)),
-      impl.streaming<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"), reattach),
-      impl.streaming<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"), add_artifacts),
-      impl.streaming<proto::ReleaseSessionRequest>(SKIFF_PATH("ReleaseSession"),
-                                                   std::bind_front(&Impl::release_session, &impl)),
+      impl.method<proto::ExecutePlanRequest>(SKIFF_PATH("ExecutePlan"), Shape::kManyResponses,
+                                             std::bind_front(&Impl::execute, &impl)),
+      impl.method<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"), Shape::kManyResponses,
+                                                 reattach),
+      impl.method<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"), Shape::kManyRequests,
+                                              add_artifacts),
+      impl.method<proto::ReleaseSessionRequest>(SKIFF_PATH("ReleaseSession"), Shape::kUnary,
+                                                std::bind_front(&Impl::release_session, &impl)),
       impl.unary(SKIFF_PATH("ReleaseExecute"), std::function(release)),
       impl.unary(SKIFF_PATH("AnalyzePlan"), std::function(analyze_plan)),
       impl.unary(SKIFF_PATH("Config"), std::function(configure)),

@@ -17,33 +17,52 @@ constexpr int kMaxMessageBytes = 128 << 20;
 /// Enough that a query's overlapping calls start no threads.
 constexpr int kIdleThreads = 6;
 
-using ByteStream = grpc::ServerReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+using Bytes = grpc::ByteBuffer;
 
+Bytes to_bytes(const std::string& message) {
+  const grpc::Slice slice(message);
+  return {&slice, 1};
+}
+
+/// Each direction is a single message or a stream.
 class GrpcCall : public RpcCall {
  public:
-  GrpcCall(grpc::ServerContext& context, ByteStream& stream) : context_(context), stream_(stream) {}
-
   bool read(std::string& message) override {
-    grpc::ByteBuffer buffer;
+    Bytes bytes;
+    if (request) {
+      bytes = *std::exchange(request, nullptr);
+    } else if (!reader || !reader->Read(&bytes)) {
+      return false;
+    }
     std::vector<grpc::Slice> slices;
-    if (!stream_.Read(&buffer) || !buffer.Dump(&slices).ok()) return false;
+    if (!bytes.Dump(&slices).ok()) return false;
     message.clear();
-    message.reserve(buffer.Length());
+    message.reserve(bytes.Length());
     for (const grpc::Slice& slice : slices)
       message.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
     return true;
   }
   bool write(const std::string& message, bool last) override {
-    const grpc::Slice slice(message);
+    if (response) {
+      *response = to_bytes(message);
+      return true;
+    }
     grpc::WriteOptions options;
     if (last) options.set_last_message();
-    return stream_.Write(grpc::ByteBuffer(&slice, 1), options);
+    return writer->Write(to_bytes(message), options);
   }
-  bool is_cancelled() const override { return context_.IsCancelled(); }
+  bool is_cancelled() const override { return context->IsCancelled(); }
 
- private:
-  grpc::ServerContext& context_;
-  ByteStream& stream_;
+  void use(const Bytes* single) { request = single; }
+  void use(Bytes* single) { response = single; }
+  void use(grpc::ServerReader<Bytes>* stream) { reader = stream; }
+  void use(grpc::ServerWriter<Bytes>* stream) { writer = stream; }
+
+  grpc::ServerContext* context = nullptr;
+  const Bytes* request = nullptr;
+  Bytes* response = nullptr;
+  grpc::ServerReader<Bytes>* reader = nullptr;
+  grpc::ServerWriter<Bytes>* writer = nullptr;
 };
 
 bool carries(const grpc::ServerContext& context, const std::string& authorization) {
@@ -53,42 +72,56 @@ bool carries(const grpc::ServerContext& context, const std::string& authorizatio
 }
 }  // namespace
 
-/// On the wire every kind of call is a stream each way. gRPC's typed handlers would refuse a message nested
-/// more than 100 deep, which is a plan of 50 steps.
+/// Registers handlers as generated code does, but for bytes: the generated ones refuse a message that is
+/// nested more than 100 deep, which is a plan of 50 steps.
 class Transport::Impl : public grpc::Service {
  public:
-  void add(RpcMethod method, const std::string& token) {
-    auto handle = [handle = std::move(method.handle), authorization = token.empty() ? "" : "Bearer " + token](
-                      Impl*, grpc::ServerContext* context, ByteStream* stream) -> grpc::Status {
+  void add(const RpcMethod& method, const std::string& token) {
+    const auto handle = [handle = method.handle, authorization = token.empty() ? "" : "Bearer " + token](
+                            Impl*, grpc::ServerContext* context, auto* in, auto* out) -> grpc::Status {
       if (!authorization.empty() && !carries(*context, authorization)) {
         return {grpc::StatusCode::UNAUTHENTICATED, "This server needs its token."};
       }
+      GrpcCall call;
+      call.context = context;
+      call.use(in);
+      call.use(out);
       try {
-        GrpcCall call(*context, *stream);
         handle(call);
         return grpc::Status::OK;
       } catch (const RpcFailure& failure) {
         return {grpc::StatusCode::INTERNAL, failure.message, failure.details};
       }
     };
-    AddMethod(new grpc::internal::RpcServiceMethod(
-        method.path, grpc::internal::RpcMethod::BIDI_STREAMING,
-        new grpc::internal::BidiStreamingHandler<Impl, grpc::ByteBuffer, grpc::ByteBuffer>(std::move(handle),
-                                                                                           this)));
+    namespace internal = grpc::internal;
+    const auto add_as = [&](internal::RpcMethod::RpcType type, internal::MethodHandler* handler) {
+      AddMethod(new internal::RpcServiceMethod(method.path, type, handler));
+    };
+    if (method.shape == RpcMethod::Shape::kUnary) {
+      add_as(internal::RpcMethod::NORMAL_RPC,
+             new internal::RpcMethodHandler<Impl, Bytes, Bytes>(handle, this));
+    } else if (method.shape == RpcMethod::Shape::kManyResponses) {
+      add_as(internal::RpcMethod::SERVER_STREAMING,
+             new internal::ServerStreamingHandler<Impl, Bytes, Bytes>(handle, this));
+    } else {
+      add_as(internal::RpcMethod::CLIENT_STREAMING,
+             new internal::ClientStreamingHandler<Impl, Bytes, Bytes>(handle, this));
+    }
   }
 
   std::unique_ptr<grpc::Server> server;
 };
 
-Transport::Transport(std::vector<RpcMethod> methods, const std::string& token)
+Transport::Transport(const std::vector<RpcMethod>& methods, const std::string& token)
     : impl_(std::make_unique<Impl>()) {
-  for (RpcMethod& method : methods) impl_->add(std::move(method), token);
+  for (const RpcMethod& method : methods) impl_->add(method, token);
   grpc::ServerBuilder builder;
   builder.RegisterService(impl_.get());
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreads);
   // Clients ping to keep a connection open through a long query.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   impl_->server = builder.BuildAndStart();
 }
 

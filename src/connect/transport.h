@@ -9,7 +9,7 @@ namespace skiff {
 class Transport {
  public:
   /// With a `token`, every call must carry it as a bearer token.
-  Transport(std::vector<RpcMethod> methods, const std::string& token);
+  Transport(const std::vector<RpcMethod>& methods, const std::string& token);
   /// Cancels the calls that are open, and waits for their handlers.
   ~Transport();
 
