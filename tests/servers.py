@@ -40,6 +40,7 @@ class Server:
         spark = SparkSession(self.url)
         # By default the client would wait ten minutes for a server that has crashed.
         spark.client.set_retry_policies([])
+        SparkSession._set_default_and_active_session(spark)
         try:
             yield spark
         finally:

@@ -25,8 +25,8 @@ void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& reques
   Statement statement(client.session);
   Translator translator(client, statement);
   const auto analyzed = [&](const auto& message) { return translator.analyzed(message.plan().root()); };
-  const auto semantic_hash = [&](const proto::Relation& relation) {
-    return hash_of(*canonical(translator.analyzed(relation)));
+  const auto level_key = [&](const proto::Relation& relation) {
+    return std::hash<std::string>()(relation.SerializeAsString());
   };
   switch (request.analyze_case()) {
     case Request::kSchema:
@@ -78,23 +78,23 @@ void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& reques
       break;
     case Request::kSemanticHash:
       response.mutable_semantic_hash()->set_result(
-          static_cast<int32_t>(semantic_hash(request.semantic_hash().plan().root())));
+          static_cast<int32_t>(hash_of(*canonical(analyzed(request.semantic_hash())))));
       break;
     // A persisted plan is computed again for each action: only its level is kept.
     case Request::kPersist:
-      client.set_storage_level(semantic_hash(request.persist().relation()),
+      client.set_storage_level(level_key(request.persist().relation()),
                                request.persist().storage_level().SerializeAsString());
       response.mutable_persist();
       break;
     case Request::kUnpersist:
-      client.set_storage_level(semantic_hash(request.unpersist().relation()), "");
+      client.set_storage_level(level_key(request.unpersist().relation()), "");
       response.mutable_unpersist();
       break;
     case Request::kGetStorageLevel: {
       proto::StorageLevel& level = *response.mutable_get_storage_level()->mutable_storage_level();
       level.set_replication(1);
       SKIFF_CHECK(
-          level.MergeFromString(client.storage_level(semantic_hash(request.get_storage_level().relation()))));
+          level.MergeFromString(client.storage_level(level_key(request.get_storage_level().relation()))));
       break;
     }
     default:

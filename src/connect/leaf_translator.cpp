@@ -25,6 +25,11 @@ PlanPtr Translator::leaf(const Relation& relation) {
         show(statement_, plan(message.input()), message.num_rows(), message.truncate(), layout);
     return scan_local(statement_, local_value(column, Value::of_string(text)));
   };
+  const auto once = [&](const google::protobuf::Message& message, const auto& open) {
+    PlanPtr& opened = leaves_[str_cat(message.GetTypeName(), message.SerializeAsString())];
+    if (!opened) opened = open();
+    return opened;
+  };
   switch (relation.rel_type_case()) {
     case Relation::kSql:
     case Relation::kWithRelations: {
@@ -33,15 +38,18 @@ PlanPtr Translator::leaf(const Relation& relation) {
       return result ? scan_local(statement_, std::move(*result)) : parsed;
     }
     case Relation::kRead:
-      return read(relation.read());
+      return once(relation.read(), [&] { return read(relation.read()); });
     case Relation::kRange:
       return range_of(relation.range());
     case Relation::kLocalRelation: {
       const std::string_view stream = relation.local_relation().data();
-      return local_data({&stream, stream.empty() ? 0UZ : 1UZ}, relation.local_relation().schema());
+      return once(relation.local_relation(), [&] {
+        return local_data({&stream, stream.empty() ? 0UZ : 1UZ}, relation.local_relation().schema());
+      });
     }
     case Relation::kChunkedCachedLocalRelation:
-      return cached_local_data(relation.chunked_cached_local_relation());
+      return once(relation.chunked_cached_local_relation(),
+                  [&] { return cached_local_data(relation.chunked_cached_local_relation()); });
     case Relation::kShowString:
       return shown(relation.show_string(), "show_string",
                    relation.show_string().vertical() ? ShowLayout::kVertical : ShowLayout::kTable);
@@ -60,12 +68,11 @@ PlanPtr Translator::read(const proto::Read& read) {
     if (!read.named_table().options().empty()) throw unsupported("options for reading a table");
     return make_plan(UnresolvedRelation{parse_identifier(read.named_table().unparsed_identifier())});
   }
-  PlanPtr& scan = reads_[read.SerializeAsString()];
-  if (scan) return scan;
+
   const auto& source = read.data_source();
   FileRead files{source.format(), strings_of(source.paths()), std::nullopt, source_options(source.options())};
   if (!source.schema().empty()) files.schema = schema_from_text(source.schema(), statement_.settings());
-  return scan = scan_files(statement_, std::move(files));
+  return scan_files(statement_, std::move(files));
 }
 
 PlanPtr Translator::local_data(std::span<const std::string_view> streams, const std::string& schema_text) {

@@ -26,9 +26,11 @@ JoinKind join_kind(proto::Join::JoinType type) {
   }
 }
 
-ExprPtr without_alias(const ExprPtr& expr) {
-  const auto* alias = expr->as<UnresolvedAlias>();
-  return alias ? without_alias(alias->child) : expr;
+std::vector<Value> values_of(const google::protobuf::RepeatedPtrField<proto::Expression::Literal>& literals,
+                             const SqlSettings& settings) {
+  std::vector<Value> values;
+  for (const auto& literal : literals) values.push_back(value_from_proto(literal, settings));
+  return values;
 }
 
 ExprPtr int_literal(int32_t number) { return make_literal(Value::of_int(number)); }
@@ -141,6 +143,7 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
     case Relation::kReplace:
     case Relation::kToSchema:
     case Relation::kDescribe:
+    case Relation::kUnpivot:
       return rewritten(relation);
     default:
       return leaf(relation);
@@ -184,18 +187,22 @@ PlanPtr Translator::set_operation(const proto::SetOperation& operation) {
 }
 
 PlanPtr Translator::aggregate(const proto::Aggregate& aggregate) {
-  if (aggregate.has_pivot()) throw unsupported("pivot");
+  if (aggregate.has_pivot()) {
+    return FrameRewrites(statement_, plan(aggregate.input()))
+        .pivot(exprs(aggregate.grouping_expressions()), expr(aggregate.pivot().col()),
+               values_of(aggregate.pivot().values(), statement_.settings()),
+               exprs(aggregate.aggregate_expressions()));
+  }
   UnresolvedSelect select{
       plan(aggregate.input()), exprs(aggregate.grouping_expressions()), {Grouping::Kind::kSets}};
   Grouping& grouping = select.grouping;
   GroupingSets each_key;
-  for (const ExprPtr& item : select.items) each_key.push_back({key_index(grouping, without_alias(item))});
+  for (const ExprPtr& item : select.items) each_key.push_back({key_index(grouping, item)});
   if (aggregate.group_type() == proto::Aggregate::GROUP_TYPE_ROLLUP) grouping.sets = roll_up(each_key);
   if (aggregate.group_type() == proto::Aggregate::GROUP_TYPE_CUBE) grouping.sets = cube(each_key);
   for (const auto& set : aggregate.grouping_sets()) {
     std::vector<size_t> indexes;
-    for (const ExprPtr& key : exprs(set.grouping_set()))
-      indexes.push_back(key_index(grouping, without_alias(key)));
+    for (const ExprPtr& key : exprs(set.grouping_set())) indexes.push_back(key_index(grouping, key));
     grouping.sets.push_back(std::move(indexes));
   }
   select.items.append_range(exprs(aggregate.aggregate_expressions()));
@@ -216,9 +223,13 @@ PlanPtr Translator::rewritten(const Relation& relation) {
   const SqlSettings& settings = statement_.settings();
   const auto frame = [&](const auto& message) { return FrameRewrites(statement_, plan(message.input())); };
   if (const auto& fill = relation.fill_na(); relation.has_fill_na()) {
-    std::vector<Value> values;
-    for (const auto& value : fill.values()) values.push_back(value_from_proto(value, settings));
-    return frame(fill).fill_nulls(strings_of(fill.cols()), values);
+    return frame(fill).fill_nulls(strings_of(fill.cols()), values_of(fill.values(), settings));
+  }
+  if (const auto& unpivot = relation.unpivot(); relation.has_unpivot()) {
+    return frame(unpivot).unpivot(
+        exprs(unpivot.ids()),
+        unpivot.has_values() ? std::optional(exprs(unpivot.values().values())) : std::nullopt,
+        unpivot.variable_column_name(), unpivot.value_column_name());
   }
   if (const auto& drop = relation.drop_na(); relation.has_drop_na()) {
     return frame(drop).drop_nulls(strings_of(drop.cols()), drop.has_min_non_nulls()

@@ -52,6 +52,6 @@ class Translator {
   ClientSession& client_;
   Statement& statement_;
   std::map<int64_t, const proto::Relation*> references_;  ///< What subqueries point to, by plan id.
-  std::map<std::string, PlanPtr> reads_;                  ///< Files that are used twice are opened once.
+  std::map<std::string, PlanPtr> leaves_;                 ///< Data that is used twice is opened once.
 };
 }  // namespace skiff

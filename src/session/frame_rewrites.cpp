@@ -3,9 +3,14 @@
 #include <algorithm>
 
 #include "errors/spark_error.h"
+#include "functions/registry.h"
+#include "plan/rewrite.h"
 #include "plan/unresolved_expressions.h"
 #include "plan/unresolved_plans.h"
+#include "session/show.h"
+#include "sql/grouping_sets.h"
 #include "sql/parser.h"
+#include "vector/builder.h"
 
 namespace skiff {
 namespace {
@@ -16,6 +21,20 @@ ExprPtr column_named(const std::string& name) { return make_expr(UnresolvedName{
 ExprPtr cast_to(const Type& type, ExprPtr value) { return make_expr(UnresolvedCast{std::move(value), type}); }
 ExprPtr named(const std::string& name, ExprPtr value) {
   return make_expr(UnresolvedAlias{std::move(value), {name}});
+}
+
+constexpr int kMaxPivotValues = 10'000;
+
+/// `expr` with each aggregate call in it limited to the rows that meet `condition`.
+ExprPtr aggregated_where(const ExprPtr& expr, const ExprPtr& condition) {
+  return transform_up(expr, [&](const ExprPtr& part) {
+    const auto* call = part->as<UnresolvedCall>();
+    const FunctionEntry* entry = call ? FunctionRegistry::builtin().find(ascii_lower(call->name)) : nullptr;
+    if (!entry || !std::holds_alternative<AggregateBinder>(entry->binder)) return part;
+    UnresolvedCall limited = *call;
+    limited.filter = call->filter ? call_of("and", {condition, call->filter}) : condition;
+    return make_expr(std::move(limited), {}, true, part->origin);
+  });
 }
 
 /// Numbers stand in for numbers; strings and booleans only for their own type.
@@ -46,7 +65,7 @@ std::vector<std::optional<size_t>> FrameRewrites::chosen(const Names& names) con
     const auto found =
         std::ranges::find_if(columns_, [&](const Attribute& column) { return means(name, column); });
     if (found == columns_.end()) {
-      statement_.analyze(make_plan(UnresolvedSelect{input_, {make_expr(UnresolvedName{parts})}}));
+      columns_of({make_expr(UnresolvedName{parts})});  // Throws unless the name means something.
       throw unsupported(str_cat("the nested or qualified column ", name, " in this method"));
     }
     indexes[found - columns_.begin()] = i;
@@ -80,10 +99,10 @@ PlanPtr FrameRewrites::drop_nulls(const Names& names, std::optional<int32_t> min
   if (names.empty()) {
     for (const Attribute& column : columns_) tests.push_back(column_named(column.name));
   }
-  const PlanPtr typed = statement_.analyze(make_plan(UnresolvedSelect{input_, tests}));
+  const Attributes typed = columns_of(tests);
   ExprPtr present = make_literal(Value::of_int(0));
   for (size_t i = 0; i < tests.size(); ++i) {
-    const ExprPtr is_present = call_of("isnotnull", {without_nan(tests[i], typed->output[i].type)});
+    const ExprPtr is_present = call_of("isnotnull", {without_nan(tests[i], typed[i].type)});
     present = call_of("+", {present, cast_to(TypeId::kInt, is_present)});
   }
   const ExprPtr needed =
@@ -157,5 +176,82 @@ PlanPtr FrameRewrites::describe(const Names& names) const {
   const PlanPtr totals =
       make_plan(UnresolvedSelect{input, {named("rows", call_of("array", rows))}, {Grouping::Kind::kSets}});
   return make_plan(UnresolvedSelect{totals, {call_of("inline", {column_named("rows")})}});
+}
+
+Attributes FrameRewrites::columns_of(const Exprs& items) const {
+  return statement_.analyze(make_plan(UnresolvedSelect{input_, items}))->output;
+}
+
+std::vector<Value> FrameRewrites::distinct_values(const ExprPtr& column) const {
+  PlanPtr plan =
+      make_plan(UnresolvedSelect{.input = input_, .items = {named("value", column)}, .distinct = true});
+  plan = make_plan(UnresolvedSort{plan, {{column_named("value")}}});
+  plan = make_plan(UnresolvedLimit{plan, make_literal(Value::of_int(kMaxPivotValues + 1))});
+  std::vector<Value> values;
+  statement_.run(statement_.analyze(plan), [&](const Batch& batch) {
+    for (RowIndex row = 0; row < batch.rows; ++row) values.push_back(value_at(*batch.columns[0], row));
+  });
+  if (values.size() <= kMaxPivotValues) return values;
+  throw SparkError(
+      ErrorKind::kAnalysis, "_LEGACY_ERROR_TEMP_1324",
+      str_cat("The pivot column has more than ", kMaxPivotValues, " values. List the ones you want."));
+}
+
+PlanPtr FrameRewrites::pivot(const Exprs& keys, const ExprPtr& column, std::vector<Value> values,
+                             const Exprs& aggregates) const {
+  if (values.empty()) values = distinct_values(column);
+  const Type type = columns_of({column}).at(0).type;
+  const Attributes results = columns_of(aggregates);
+  // With such results Spark aggregates by the pivot column first, so even a count is null for an absent
+  // value.
+  const bool null_if_absent = std::ranges::all_of(results, [](const Attribute& result) {
+    return result.type.is_numeric() || result.type.is(TypeId::kBoolean);
+  });
+  UnresolvedSelect select{input_, keys, {Grouping::Kind::kSets}};
+  for (const ExprPtr& key : keys) key_index(select.grouping, key);
+  for (const Value& value : values) {
+    TextRows text;
+    append_text_rows(text, {{constant_of(value, 1)}, 1}, statement_.settings());
+    const std::string label = value.is_null() ? "null" : text[0][0];
+    const ExprPtr matches = call_of("<=>", {without_alias(column), cast_to(type, make_literal(value))});
+    const ExprPtr present =
+        aggregated_where(call_of("max", {make_literal(Value::of_boolean(true))}), matches);
+    for (size_t i = 0; i < aggregates.size(); ++i) {
+      const ExprPtr result = aggregated_where(without_alias(aggregates[i]), matches);
+      select.items.push_back(named(aggregates.size() == 1 ? label : str_cat(label, "_", results.at(i).name),
+                                   null_if_absent ? call_of("when", {present, result}) : result));
+    }
+  }
+  return make_plan(std::move(select));
+}
+
+PlanPtr FrameRewrites::unpivot(const Exprs& ids, std::optional<Exprs> values, const std::string& name_column,
+                               const std::string& value_column) const {
+  if (!values) {
+    const Attributes kept = columns_of(ids);
+    values.emplace();
+    for (const Attribute& column : columns_) {
+      if (std::ranges::none_of(kept, [&](const Attribute& id) { return means(id.name, column); }))
+        values->push_back(column_named(column.name));
+    }
+  }
+  if (values->empty())
+    throw SparkError(ErrorKind::kAnalysis, "UNPIVOT_REQUIRES_VALUE_COLUMNS",
+                     "There is no column to unpivot.");
+  const Attributes typed = columns_of(*values);
+  if (typed.size() != values->size()) throw unsupported("a star among the values of unpivot");
+  Exprs rows;
+  for (size_t i = 0; i < typed.size(); ++i) {
+    if (typed[i].type.is(TypeId::kString) != typed[0].type.is(TypeId::kString)) {
+      throw SparkError(
+          ErrorKind::kAnalysis, "UNPIVOT_VALUE_DATA_TYPE_MISMATCH",
+          str_cat("The columns ", typed[0].name, " and ", typed[i].name, " have no type in common."));
+    }
+    rows.push_back(call_of("struct", {named(name_column, make_literal(Value::of_string(typed[i].name))),
+                                      named(value_column, without_alias((*values)[i]))}));
+  }
+  Exprs items = ids;
+  items.push_back(call_of("inline", {call_of("array", std::move(rows))}));
+  return make_plan(UnresolvedSelect{input_, std::move(items)});
 }
 }  // namespace skiff

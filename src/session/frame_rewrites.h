@@ -22,6 +22,12 @@ class FrameRewrites {
   /// `df.to(schema)`
   PlanPtr conform(const Schema& schema) const;
   PlanPtr describe(const Names& names) const;
+  /// Without `values` it runs a query to find them.
+  PlanPtr pivot(const Exprs& keys, const ExprPtr& column, std::vector<Value> values,
+                const Exprs& aggregates) const;
+  /// Without `values`, they are the columns that are not among `ids`.
+  PlanPtr unpivot(const Exprs& ids, std::optional<Exprs> values, const std::string& name_column,
+                  const std::string& value_column) const;
 
  private:
   /// Whether `name` means the column.
@@ -30,6 +36,10 @@ class FrameRewrites {
   std::vector<std::optional<size_t>> chosen(const Names& names) const;
   /// The input with each column for which `change` gives an expression replaced by it.
   PlanPtr with_changes(const Names& names, FunctionRef<ExprPtr(const Attribute&, size_t)> change) const;
+
+  /// What selecting `items` from the input gives.
+  Attributes columns_of(const Exprs& items) const;
+  std::vector<Value> distinct_values(const ExprPtr& column) const;
 
   Statement& statement_;
   PlanPtr input_;

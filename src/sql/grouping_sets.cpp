@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/rewrite.h"
+#include "plan/unresolved_expressions.h"
 #include "sql/token_cursor.h"
 
 namespace skiff {
@@ -31,7 +32,13 @@ GroupingSets cube(const GroupingSets& dimensions) {
   return sets;
 }
 
-size_t key_index(Grouping& grouping, const ExprPtr& key) {
+ExprPtr without_alias(const ExprPtr& expr) {
+  const auto* alias = expr->as<UnresolvedAlias>();
+  return alias ? without_alias(alias->child) : expr;
+}
+
+size_t key_index(Grouping& grouping, const ExprPtr& item) {
+  const ExprPtr key = without_alias(item);
   for (size_t i = 0; i < grouping.keys.size(); ++i) {
     if (equal(grouping.keys[i], key)) return i;
   }

@@ -12,6 +12,7 @@ constexpr int kMaxGroupingSets = 1 << 16;
 GroupingSets cross(const GroupingSets& left, const GroupingSets& right);
 GroupingSets roll_up(const GroupingSets& levels);
 GroupingSets cube(const GroupingSets& dimensions);
-/// Adds the key if it is new.
+ExprPtr without_alias(const ExprPtr& expr);
+/// Adds the key, without its alias, if it is new.
 size_t key_index(Grouping& grouping, const ExprPtr& key);
 }  // namespace skiff

@@ -43,7 +43,7 @@ def test_sql_file_stops_at_the_first_error(tmp_path):
 
 
 def test_a_flag_outranks_its_variable():
-    query = ["sql", "-e", "SELECT max(spark_partition_id()) + 1 FROM range(100)"]
+    query = ["sql", "-e", "SELECT max(p) + 1 FROM (SELECT spark_partition_id() AS p FROM range(100))"]
     assert skiff(*query, SKIFF_THREADS="3").stdout == "3\n"
     assert skiff(*query, "--threads", "5", SKIFF_THREADS="3").stdout == "5\n"
 

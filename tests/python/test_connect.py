@@ -155,7 +155,7 @@ def test_sessions_are_apart_and_a_clone_starts_alike(server, spark):
     assert (clone.table("mine").count(), clone.conf.get("my.key")) == (2, "1")
     clone.catalog.dropTempView("mine")
     assert spark.catalog.tableExists("mine")
-    clone.stop()
+    clone.client.close()
 
 
 def test_an_idle_session_expires():
@@ -209,7 +209,7 @@ def test_a_long_message_arrives_whole(spark):
 @pytest.mark.parametrize(
     ("use", "named"),
     [
-        (lambda spark: spark.conf.set("spark.sql.mapKeyDedupPolicy", "LAST_WIN"), "mapKeyDedupPolicy"),
+        (lambda spark: spark.conf.set("spark.sql.crossJoin.enabled", "false"), "crossJoin"),
         (lambda spark: spark.conf.set("spark.sql.legacy.anything", "true"), "spark.sql.legacy.anything"),
         (lambda spark: spark.sql("TRUNCATE TABLE t"), "TRUNCATE TABLE"),
         (lambda spark: spark.range(1).write.saveAsTable("t"), "saveAsTable"),

@@ -25,7 +25,7 @@ def test_includes_point_up():
         f"{path} includes {name}"
         for path in SOURCES
         for name in includes(path)
-        if name.split("/")[0] in [*ORDER[ORDER.index(folder_of(path)) + 1 :], ".."]
+        if "/" in name and name.split("/")[0] in [*ORDER[ORDER.index(folder_of(path)) + 1 :], ".."]
     ]
     assert wrong == []
 
