@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "functions/function.h"
 #include "optimizer/estimates.h"
+#include "optimizer/nulls.h"
 #include "optimizer/two_phases.h"
 #include "plan/join_keys.h"
 
@@ -11,9 +11,9 @@ constexpr double kFewestRows = 100'000;
 constexpr double kLeastReduction = 4;
 
 /// The rows that an outer join pads with nulls get a null state, which is right if the call would skip them.
-bool skips_padding(const AggregateCall& call) {
-  return !call.arguments.empty() && std::ranges::all_of(call.arguments, [](const ExprPtr& argument) {
-    return argument->is<ColumnRef>();
+bool skips_padding(const AggregateCall& call, const ColumnSet& padded) {
+  return !call.arguments.empty() && std::ranges::all_of(call.arguments, [&](const ExprPtr& argument) {
+    return is_null_with(argument, padded);
   });
 }
 
@@ -34,7 +34,7 @@ PlanPtr aggregate_side(Aggregate merging, const PlanPtr& join_plan, Side side, E
     const bool padded = keeps_unmatched(join.kind, other_side(side));
     // The early aggregate also sees the rows that the join drops.
     if (!has_two_phases(call) || !reads_only(named.expr, own) || can_raise(named.expr) ||
-        (padded && !skips_padding(call)))
+        (padded && !skips_padding(call, own)))
       return nullptr;
     early.aggregates.push_back(partial_call(named.expr));
     named.expr = final_call(named.expr, early.aggregates.back().column);

@@ -39,6 +39,7 @@ struct OtherCondition {
   ExprPtr expr;
   RelationSet relations;
   double share;
+  std::pair<RelationSet, RelationSet> equated{};  ///< What each side reads, if it is an equality.
 };
 
 /// The best way found to join a set of relations.
@@ -55,7 +56,8 @@ struct Candidate {
 
 class JoinGraph {
  public:
-  JoinGraph(const std::vector<PlanPtr>& relations, const Exprs& conditions, Estimator& estimator)
+  JoinGraph(const std::vector<PlanPtr>& relations, const std::vector<JoinCondition>& conditions,
+            Estimator& estimator)
       : relations_(relations) {
     Estimate all;
     for (size_t i = 0; i < relations.size(); ++i) {
@@ -70,9 +72,12 @@ class JoinGraph {
             column.type.physical() < Physical::kString ? kFixedColumnCost : kVariableColumnCost;
       }
     }
-    for (const ExprPtr& condition : conditions) {
-      if (!add_equality(condition))
-        others_.push_back({condition, relations_of(condition), selectivity(condition, all)});
+    for (const auto& [expr, first, end] : conditions) {
+      const RelationSet read = relations_of(expr);
+      RelationSet needed = read;
+      for (size_t i = can_raise(expr) ? first : end; i < end; ++i) needed |= only(i);
+      if (needed != read || !add_equality(expr))
+        others_.push_back({expr, needed, selectivity(expr, all), sides_of_equality(expr)});
     }
     for (EqualValues& values : equalities_) settle(values);
   }
@@ -91,11 +96,17 @@ class JoinGraph {
     return set;
   }
 
+  std::pair<RelationSet, RelationSet> sides_of_equality(const ExprPtr& condition) const {
+    const auto* compare = condition->as<Compare>();
+    if (compare == nullptr || (compare->op != CompareOp::kEqual && compare->op != CompareOp::kNullSafeEqual))
+      return {};
+    return {relations_of(compare->left), relations_of(compare->right)};
+  }
+
   bool add_equality(const ExprPtr& condition) {
     const auto* compare = condition->as<Compare>();
     if (compare == nullptr || compare->op != CompareOp::kEqual) return false;
-    const RelationSet left = relations_of(compare->left);
-    const RelationSet right = relations_of(compare->right);
+    const auto [left, right] = sides_of_equality(condition);
     if (!std::has_single_bit(left) || !std::has_single_bit(right) || left == right) return false;
     EqualValues merged;
     for (const auto& [expr, relation] : {std::pair(compare->left, left), std::pair(compare->right, right)}) {
@@ -151,13 +162,17 @@ class JoinGraph {
       if (crosses(values.relations, left, right))
         distinct_.emplace_back(values.within(left).distinct, values.within(right).distinct);
     }
-    const double pairs = probe.rows * build.rows *
-                         key_selectivity(distinct_, probe.largest_table_rows, build.largest_table_rows);
+    double pairs = probe.rows * build.rows *
+                   key_selectivity(distinct_, probe.largest_table_rows, build.largest_table_rows);
     double rows = pairs;
     bool linked = !distinct_.empty();
     for (const OtherCondition& other : others_) {
       if (!applies(other, left, right)) continue;
       rows *= other.share;
+      const auto [first, second] = other.equated;
+      const bool is_key = (is_subset(first, left) && is_subset(second, right)) ||
+                          (is_subset(first, right) && is_subset(second, left));
+      if (is_key && first != 0 && second != 0) pairs *= other.share;
       linked = true;
     }
     if (!linked && !cross) return std::nullopt;
@@ -243,8 +258,8 @@ class JoinGraph {
 };
 }  // namespace
 
-PlanPtr cheapest_join_tree(const std::vector<PlanPtr>& relations, const Exprs& conditions,
-                           Estimator& estimator) {
+PlanPtr cheapest_join_tree(const std::vector<PlanPtr>& relations,
+                           const std::vector<JoinCondition>& conditions, Estimator& estimator) {
   return JoinGraph(relations, conditions, estimator).cheapest();
 }
 }  // namespace skiff

@@ -4,7 +4,7 @@
 
 namespace skiff {
 struct OptimizerOptions {
-  /// If false, only does what the engine needs: subqueries become joins.
+  /// If false, only does what results depend on: subqueries become joins, and unused values are not computed.
   bool enabled = true;
   /// The consumer sees logical partitions, as a write does.
   bool partitions_observed = false;

@@ -8,7 +8,7 @@ namespace {
 /// Joins that may run in any order, with the projections between them that only pick or rename columns.
 struct JoinRegion {
   std::vector<PlanPtr> relations;
-  Exprs conditions;
+  std::vector<JoinCondition> conditions;
   std::vector<Join> filters;  ///< Semi and anti joins, whose left input is still to be chosen.
   Substitutions renames;
   size_t joins = 0;
@@ -35,7 +35,7 @@ class JoinOrderer {
     if (!is_in_region(*plan)) return with_build_side(*map_plans(plan, order_input)->as<Join>());
 
     JoinRegion region;
-    gather(plan, region);
+    gather(plan, region, false);
     Project restored{join_region(region), {}};
     for (const Attribute& column : plan->output)
       restored.columns.push_back({column, substitute(make_column(column), region.renames)});
@@ -43,22 +43,27 @@ class JoinOrderer {
   }
 
  private:
-  void gather(const PlanPtr& plan, JoinRegion& region) {
-    if (region.joins + 1 >= kMaxJoinedRelations || !is_in_region(*plan))
+  void gather(const PlanPtr& plan, JoinRegion& region, bool guarded) {
+    // A semi or anti join stays below a condition that can raise.
+    if (region.joins + 1 >= kMaxJoinedRelations || !is_in_region(*plan) ||
+        (guarded && plan->is<Join>() && is_existence(plan->as<Join>()->kind)))
       return region.relations.push_back(order(plan));
     if (const auto* project = plan->as<Project>()) {
-      gather(project->input, region);
+      gather(project->input, region, guarded);
       for (const NamedExpr& named : project->columns)
         region.renames[named.column.id] = substitute(named.expr, region.renames);
       return;
     }
     Join join = *plan->as<Join>();
     ++region.joins;
-    gather(join.left, region);
-    if (join.kind == JoinKind::kInner) gather(join.right, region);
+    const size_t first_relation = region.relations.size();
+    guarded = guarded || (join.kind == JoinKind::kInner && can_raise(join.condition));
+    gather(join.left, region, guarded);
+    if (join.kind == JoinKind::kInner) gather(join.right, region, guarded);
     join.condition = substitute(join.condition, region.renames);
     if (join.kind == JoinKind::kInner) {
-      std::ranges::move(conjuncts(join.condition), std::back_inserter(region.conditions));
+      for (const ExprPtr& term : conjuncts(join.condition))
+        region.conditions.push_back({term, first_relation, region.relations.size()});
       return;
     }
     join.membership = substitute(join.membership, region.renames);
@@ -73,6 +78,8 @@ class JoinOrderer {
     if (region.filters.empty()) return result;
     const double joined_rows = estimator_.of(result).rows;
     std::erase_if(region.filters, [&](Join filter) {
+      if (region.relations.size() > 1 && can_raise(make_and({filter.condition, filter.membership})))
+        return false;
       for (PlanPtr& relation : region.relations) {
         ColumnSet columns = ids_of(relation->output);
         columns.merge(ids_of(filter.right->output));

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "functions/function.h"
+#include "optimizer/nulls.h"
 #include "optimizer/passes.h"
 #include "plan/join_keys.h"
 
@@ -29,28 +29,6 @@ Exprs extract_readers(Exprs& conditions, const ColumnSet& columns) {
 }
 
 void append(Exprs& to, const Exprs& more) { to.insert(to.end(), more.begin(), more.end()); }
-
-bool is_null_with(const ExprPtr& expr, const ColumnSet& nulls) {
-  if (const auto* reference = expr->as<ColumnRef>()) return nulls.contains(reference->column.id);
-  if (const auto* in = expr->as<InList>()) return !in->list.empty() && is_null_with(in->value, nulls);
-  const bool strict = expr->is<Not>() || expr->is<GetField>() ||
-                      (expr->is<Call>() && expr->as<Call>()->function->propagates_null) ||
-                      (expr->is<Compare>() && expr->as<Compare>()->op != CompareOp::kNullSafeEqual);
-  bool null = false;
-  if (strict)
-    for_each_expr(*expr, [&](const ExprPtr& operand) { null = null || is_null_with(operand, nulls); });
-  return null;
-}
-
-/// Whether the condition cannot be true where all of `nulls` are null.
-bool rejects_nulls(const ExprPtr& condition, const ColumnSet& nulls) {
-  const auto rejects = [&](const ExprPtr& term) { return rejects_nulls(term, nulls); };
-  if (const auto* all = condition->as<And>()) return std::ranges::any_of(all->terms, rejects);
-  if (const auto* any = condition->as<Or>()) return std::ranges::all_of(any->terms, rejects);
-  const auto* negation = condition->as<Not>();
-  const auto* null_test = negation != nullptr ? negation->child->as<IsNull>() : nullptr;
-  return is_null_with(null_test != nullptr ? null_test->child : condition, nulls);
-}
 
 JoinKind kind_under(JoinKind kind, const Exprs& conditions, const ColumnSet& left, const ColumnSet& right) {
   if (kind != JoinKind::kLeft && kind != JoinKind::kRight && kind != JoinKind::kFull) return kind;
