@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 4.0)
+cmake_minimum_required(VERSION 4.4)
 project(skiff VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SKIFF_TESTS "Build the C++ tests" OFF)

@@ -2,3 +2,4 @@
 channels: [conda-forge]
 dependencies:
   - clang-tools=22.1
+  - clang-22=22.1  # For the compiler's own headers, which clang-tidy needs.

@@ -1,5 +1,5 @@
 # Runs at install time: puts the executables and every library they need, but glibc, in the wheel.
-cmake_policy(VERSION 4.0)
+cmake_policy(VERSION 4.4)
 file(MAKE_DIRECTORY ${scripts_folder} ${library_folder})
 
 # A wheel holds no links, so the copy takes the name by which the file is asked for.
