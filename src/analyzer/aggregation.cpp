@@ -110,7 +110,7 @@ ExprPtr Aggregation::add_aggregate(const ExprPtr& call) {
     if (has_aggregate(argument))
       throw_analysis("NESTED_AGGREGATE_FUNCTION", "An aggregate function cannot hold another.");
     if (has_window(argument))
-      throw_analysis("_LEGACY_ERROR_TEMP_1033", "An aggregate function cannot hold a window function.");
+      throw_analysis("_LEGACY_ERROR_TEMP_1031", "An aggregate function cannot hold a window function.");
     if (!is_deterministic(argument))
       throw_analysis("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
                      "An aggregate function's arguments must be deterministic.");

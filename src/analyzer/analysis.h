@@ -15,7 +15,9 @@ struct Analysis {
   /// The scopes of the enclosing queries and lateral joins, innermost last.
   std::vector<ScopePtr> outer{};
   /// The common tables in sight, innermost last.
-  std::vector<CommonTable> tables{};
+  std::vector<std::pair<std::string, Relation>> tables{};
+  /// Each use so far of an enclosing query's column, which shows in a subquery's name.
+  NameParts outer_names{};
   /// The scope of each occurrence of a DataFrame so far, by plan id.
   std::unordered_multimap<int64_t, ScopePtr> frames{};
   /// The SQL views that are being resolved.

@@ -1,9 +1,11 @@
 #include "analyzer/column_names.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <span>
 
+#include "casts/coercion.h"
 #include "errors/str_cat.h"
 #include "plan/unresolved_expressions.h"
 #include "types/decimal.h"
@@ -21,7 +23,7 @@ constexpr std::string_view kUpperCase =
     " acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh cot csc degrees e exp expm1 floor hypot "
     "log10 log1p log2"
     " pi radians sec signum sin sinh sqrt tan tanh power rank dense_rank percent_rank rlike regexp "
-    "regexp_like ";
+    "regexp_like spark_partition_id ";
 constexpr std::string_view kCastFunctions =
     " boolean tinyint smallint int bigint float double decimal string binary date timestamp ";
 
@@ -62,12 +64,13 @@ class Speller {
       : spellings_(spellings), settings_(settings) {}
 
   std::string spell(const ExprPtr& expr) const {
-    const auto known = spellings_.find(expr.get());
+    if (const auto known = spellings_.texts.find(expr.get()); known != spellings_.texts.end())
+      return known->second;
     if (const auto* extract = expr->as<UnresolvedExtract>()) {
-      const std::string key = spell(extract->key);
-      return spell(extract->child) + (known != spellings_.end() ? '.' + key : '[' + key + ']');
+      const bool field =
+          type_of(extract->key).is(TypeId::kString) && !type_of(extract->child).is(TypeId::kMap);
+      return spell(extract->child) + (field ? '.' + spell(extract->key) : '[' + spell(extract->key) + ']');
     }
-    if (known != spellings_.end()) return known->second;
     if (const auto* literal = expr->as<Literal>()) return spell_value(literal->value);
     if (const auto* call = expr->as<UnresolvedCall>()) return spell_call(*call);
     if (const auto* cast = expr->as<UnresolvedCast>())
@@ -82,14 +85,61 @@ class Speller {
           str_join(lambda->parameters, "", [](const std::string&) { return ", namedlambdavariable()"; }),
           ')');
     }
-    const auto* subquery = expr->as<UnresolvedSubquery>();
-    if (!subquery) return "1";  // The star of `count(*)`.
-    if (subquery->kind == SubqueryKind::kIn)
-      return str_cat('(', spell_list(subquery->values), " IN (listquery()))");
-    return subquery->kind == SubqueryKind::kScalar ? "scalarsubquery()" : "exists()";
+    return "1";  // The star of `count(*)`.
+  }
+
+  std::string spell_subquery(const UnresolvedSubquery& subquery, const std::string& outer_names) const {
+    if (subquery.kind != SubqueryKind::kIn)
+      return str_cat(subquery.kind == SubqueryKind::kScalar ? "scalarsubquery(" : "exists(", outer_names,
+                     ')');
+    return str_cat('(', subquery.values.size() == 1 ? spell(subquery.values[0]) : spell_row(subquery.values),
+                   " IN (listquery(", outer_names, ")))");
   }
 
  private:
+  Type type_of(const ExprPtr& expr) const {
+    const auto known = spellings_.types.find(expr.get());
+    return known == spellings_.types.end() ? expr->type : known->second;
+  }
+
+  std::string spell_row(const Exprs& fields) const {
+    size_t position = 0;
+    const auto spell_field = [&](const ExprPtr& field) {
+      std::string name = str_cat("col", ++position);
+      if (const auto* column = field->as<UnresolvedName>()) name = column->parts.back();
+      const auto* alias = field->as<UnresolvedAlias>();
+      return str_cat(alias ? alias->names[0] : name, ", ", spell(alias ? alias->child : field));
+    };
+    return "named_struct(" + str_join(fields, ", ", spell_field) + ')';
+  }
+
+  /// Spark rewrites arithmetic on dates and intervals before it names it.
+  std::string spell_infix(const std::string& name, ExprPtr left, ExprPtr right) const {
+    const auto is_interval = [&](const ExprPtr& expr) {
+      return is_ansi_interval(type_of(expr)) || type_of(expr).is(TypeId::kCalendarInterval);
+    };
+    const auto is_instant = [&](const ExprPtr& expr) {
+      return is_datetime(type_of(expr)) || type_of(expr).is(TypeId::kString) ||
+             type_of(expr).is(TypeId::kTime);
+    };
+    if ((name == "*" && is_interval(right)) ||
+        (name == "+" && is_instant(right) && (is_interval(left) || type_of(right).is(TypeId::kDate))))
+      std::swap(left, right);
+    const std::string first = spell(left);
+    const std::string second = spell(right);
+    const std::string plain = str_cat(first, ' ', name, ' ', second);
+    if ((name != "+" && name != "-") || !is_instant(left)) return '(' + plain + ')';
+    const bool date = type_of(left).is(TypeId::kDate);
+    if (date && type_of(right).is_integral())
+      return str_cat(name == "+" ? "date_add(" : "date_sub(", first, ", ", second, ')');
+    if (date && type_of(right) == Type::interval(IntervalField::kDay, IntervalField::kDay)) {
+      const std::string days = "extractansiintervaldays(" + second + ')';
+      return str_cat("date_add(", first, ", ", name == "+" ? days : "(- " + days + ')', ')');
+    }
+    const bool null_interval = name == "+" && type_of(right).is(TypeId::kNull) && is_datetime(type_of(left));
+    return is_interval(right) || null_interval ? plain : '(' + plain + ')';
+  }
+
   std::string spell_list(std::span<const ExprPtr> exprs, std::string_view separator = ", ") const {
     return str_join(exprs, separator, [&](const ExprPtr& expr) { return spell(expr); });
   }
@@ -113,7 +163,8 @@ class Speller {
 
   /// Empty for a function that is spelled as a call.
   std::string spell_operator(const std::string& name, const Exprs& operands) const {
-    if (listed(kInfix, name)) return '(' + spell_list(operands, ' ' + name + ' ') + ')';
+    if (listed(kInfix, name) && operands.size() == 2) return spell_infix(name, operands[0], operands[1]);
+    if (name == "(row)") return spell_row(operands);
 
     if (name == "==") return spell_operator("=", operands);
     if (name == "!=" || name == "<>") return "(NOT " + spell_operator("=", operands) + ')';
@@ -124,8 +175,8 @@ class Speller {
       return text;
     }
     if (name == "not" || name == "!") return "(NOT " + spell(operands[0]) + ')';
-    if (name == "negative" || name == "positive")
-      return str_cat(name == "negative" ? "(- " : "(+ ", spell(operands[0]), ')');
+    if (name == "unary-" || name == "positive")
+      return str_cat(name == "positive" ? "(+ " : "(- ", spell(operands[0]), ')');
     if (name == "~") return '~' + spell(operands[0]);
     if (name == "isnull" || name == "isnotnull")
       return str_cat('(', spell(operands[0]), name == "isnull" ? " IS NULL)" : " IS NOT NULL)");
@@ -140,10 +191,10 @@ class Speller {
                      operands.size() > 2 ? ", WithField(" + spell(operands[2]) + "))" : ", dropfield())");
     if (name == "when") return spell_case(operands);
     if (name == "if") return "(IF(" + spell_list(operands) + "))";
-    if (name == "extract") return "extract(" + spell_list(operands, " FROM ") + ')';
-    if (listed(kCastFunctions, name))
-      return str_cat("CAST(", spell(operands[0]), " AS ",
-                     name == "decimal" ? "DECIMAL(10,0)" : ascii_upper(name), ')');
+    if (name == "extract" || name == "datepart") return name + '(' + spell_list(operands, " FROM ") + ')';
+    if (name == "assert_true" && operands.size() == 1)
+      return str_cat(name, '(', spell(operands[0]), ", '", spell(operands[0]), "' is not true!)");
+    if (listed(kCastFunctions, name)) return spell(operands[0]);
     if (listed(" trim ltrim rtrim ", name) && operands.size() == 2) {
       const std::string_view ends = name == "ltrim" ? "LEADING " : "TRAILING ";
       return str_cat("TRIM(", name == "trim" ? "BOTH " : ends, spell_list(operands, " FROM "), ')');
@@ -153,14 +204,16 @@ class Speller {
   }
 
   std::string spell_call(const UnresolvedCall& call) const {
-    const std::string name = ascii_lower(call.name);
+    const std::string name = ascii_lower(call.name) == "array_agg" ? "collect_list" : ascii_lower(call.name);
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
     if (listed(" first last first_value last_value any_value ", name)) arguments = arguments.first(1);
-    if (name == "nth_value") arguments = arguments.first(2);
+    const bool upper = listed(kUpperCase, name) && !(listed(" ceil floor ", name) && arguments.size() == 2);
+    if (name == "nth_value" || name == "ilike")
+      arguments = arguments.first(std::min<size_t>(2, arguments.size()));
     if (name == "lag" || name == "lead") arguments = arguments.first(std::min<size_t>(3, arguments.size()));
-    std::string text = str_cat(listed(kUpperCase, name) ? ascii_upper(name) : name,
-                               call.distinct ? "(DISTINCT " : "(", spell_list(arguments));
+    std::string text =
+        str_cat(upper ? ascii_upper(name) : name, call.distinct ? "(DISTINCT " : "(", spell_list(arguments));
     if (const auto filled = kDefaults.find({name, arguments.size()}); filled != kDefaults.end())
       text += str_cat(", ", filled->second);
     text += ')';
@@ -171,8 +224,12 @@ class Speller {
     return call.filter ? str_cat(text, " FILTER (WHERE ", spell(call.filter), ')') : text;
   }
 
-  std::string spell_bound(const UnresolvedBound& bound) const {
+  std::string spell_bound(const UnresolvedBound& bound, const WindowSpec& spec) const {
     using enum UnresolvedBound::Kind;
+    // An offset that is cast to the key's type is no longer seen to be negative.
+    if (bound.kind == kPreceding && spec.frame == WindowSpec::Frame::kRange &&
+        type_of(spec.order[0].expr).is_numeric() && type_of(spec.order[0].expr) != type_of(bound.offset))
+      return "(- " + spell(bound.offset) + ") FOLLOWING";
     if (bound.kind == kCurrentRow) return "CURRENT ROW";
     return (bound.offset ? spell(bound.offset) : "UNBOUNDED") +
            (bound.kind < kCurrentRow ? " PRECEDING" : " FOLLOWING");
@@ -182,7 +239,7 @@ class Speller {
     const WindowSpec& spec = window.spec;
     if (spec.frame != WindowSpec::Frame::kDefault) {
       return str_cat(spec.frame == WindowSpec::Frame::kRows ? "ROWS" : "RANGE", " BETWEEN ",
-                     spell_bound(spec.lower), " AND ", spell_bound(spec.upper));
+                     spell_bound(spec.lower, spec), " AND ", spell_bound(spec.upper, spec));
     }
     const UnresolvedCall& call = *window.function->as<UnresolvedCall>();
     const std::string name = ascii_lower(call.name);
@@ -226,9 +283,15 @@ const UnresolvedName* named_source(const ExprPtr& expr) {
 }
 }  // namespace
 
+std::string subquery_name(const UnresolvedSubquery& subquery, const std::vector<std::string>& outer_names,
+                          const Spellings& spellings, const SqlSettings& settings) {
+  return Speller(spellings, settings).spell_subquery(subquery, str_join(outer_names, ", ", std::identity()));
+}
+
 std::string column_name(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings) {
   std::string text = Speller(spellings, settings).spell(expr);
   const UnresolvedName* name = named_source(expr);
+  if (name && ascii_lower(name->parts[0]) == "grouping__id") return name->parts[0];
   if (!name || text.ends_with("()")) return text;
   // A cast keeps the name of a column, but not of a field.
   return expr->is<UnresolvedName>() || !text.contains('.' + name->parts.back()) ? name->parts.back() : text;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/aggregation.h"
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
@@ -51,7 +52,9 @@ UnresolvedCall without_within_group(UnresolvedCall call, std::string_view name) 
 }  // namespace
 
 ExprPtr ExpressionResolver::resolve(const ExprPtr& expr) try {
-  return resolve_node(expr);
+  ExprPtr resolved = resolve_node(expr);
+  if (!expr->is<Literal>()) spellings_.types[expr.get()] = resolved->type;
+  return resolved;
 } catch (SparkError& error) {
   error.at(expr->origin);
   throw;
@@ -88,12 +91,16 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
   if (const auto* alias = expr->as<UnresolvedAlias>()) return resolve(alias->child);
   if (const auto* extract = expr->as<UnresolvedExtract>()) {
     const ExprPtr child = resolve(extract->child);
-    const ExprPtr key = resolve(extract->key);
-    if (key->type.is(TypeId::kString) && !child->type.is(TypeId::kMap)) spellings_[expr.get()] = kFieldAccess;
-    return make_extract(child, key, settings(), expr->origin);
+    return make_extract(child, resolve(extract->key), settings(), expr->origin);
   }
   if (const auto* window = expr->as<UnresolvedWindow>()) return resolve_window(*window, *this);
-  if (const auto* subquery = expr->as<UnresolvedSubquery>()) return resolve_subquery(*subquery);
+  if (const auto* subquery = expr->as<UnresolvedSubquery>()) {
+    const ptrdiff_t earlier = std::ssize(analysis_.outer_names);
+    ExprPtr resolved = resolve_subquery(*subquery);
+    const NameParts outer_names(analysis_.outer_names.begin() + earlier, analysis_.outer_names.end());
+    spellings_.texts[expr.get()] = subquery_name(*subquery, outer_names, spellings_, settings());
+    return resolved;
+  }
   if (expr->is<UnresolvedStar>())
     throw_analysis("INVALID_USAGE_OF_STAR_OR_REGEX", "`*` cannot be used here.");
   if (expr->is<UnresolvedLambda>())
@@ -132,7 +139,7 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
           !star->plan_id)
         return {{make_literal(Value::of_int(1)), {}}};
       const std::vector<Item> columns = expand(*star);
-      spellings_[argument.get()] = str_join(columns, ", ", [](const Item& item) { return item.name; });
+      spellings_.texts[argument.get()] = str_join(columns, ", ", [](const Item& item) { return item.name; });
       items.insert(items.end(), columns.begin(), columns.end());
     } else if (argument->is<UnresolvedLambda>()) {
       items.emplace_back();
@@ -146,7 +153,9 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
 }
 
 ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const OriginPtr& origin) {
-  const std::string name = ascii_lower(call.name);
+  const std::string name = call.name == "(row)" ? "struct" : ascii_lower(call.name);
+  if (name == "count" && call.arguments.empty())
+    throw_analysis("WRONG_NUM_ARGS.WITH_SUGGESTION", "`count` needs an argument; `count(*)` counts rows.");
   if (!call.within_group.empty()) return resolve_call(without_within_group(call, name), origin);
   const bool lowered = is_lowered(name) || name == "struct";
   const FunctionEntry* entry = lowered ? nullptr : FunctionRegistry::builtin().find(name);
@@ -167,11 +176,13 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
                 "IGNORE NULLS");
 
   const bool was_in_aggregate = in_aggregate_;
-  in_aggregate_ = in_aggregate_ || (aggregate && &call != windowed_);
+  const bool over_group = aggregate && &call != windowed_;
+  in_aggregate_ = in_aggregate_ || over_group || name.starts_with("grouping");
   const std::vector<Item> items = resolve_arguments(call, name);
+  if (!aggregate) in_aggregate_ = was_in_aggregate;
   if (name == "struct") return make_struct_call(items, settings());
   Exprs arguments;
-  const bool is_operator = name.size() == 1;
+  const bool is_operator = name.size() == 1 || name == "unary-";
   for (const Item& item : items) arguments.push_back(lowered || is_operator ? item.expr : folded(item.expr));
   if (lowered) return lower_call(name, std::move(arguments), settings(), origin);
   const auto lambda_at = [&](size_t index, const std::vector<Field>& parameters) {
@@ -182,7 +193,20 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
       {name, std::move(arguments), origin, call.ignore_nulls.value_or(false), lambda_at}, settings());
   if (aggregate) bound = finish_aggregate(call, bound);
   in_aggregate_ = was_in_aggregate;
-  return bound;
+  return over_group ? hand_to_enclosing_query(bound) : bound;
+}
+
+ExprPtr ExpressionResolver::hand_to_enclosing_query(const ExprPtr& aggregate) const {
+  if (analysis_.outer.empty() || !analysis_.outer.back()->aggregation) return aggregate;
+  const Scope& outer = *analysis_.outer.back();
+  const Attributes read = free_columns(aggregate);
+  const auto is_outer = [&](const Attribute& attribute) {
+    return std::ranges::any_of(outer.columns,
+                               [&](const Column& column) { return column.attribute().id == attribute.id; });
+  };
+  // Only HAVING offers its groups, with the input's names and nothing below them.
+  if (outer.below || read.empty() || !std::ranges::all_of(read, is_outer)) return aggregate;
+  return outer.aggregation->rewrite(aggregate);
 }
 
 ExprPtr ExpressionResolver::resolve_windowed(const UnresolvedCall& call, const OriginPtr& origin) {
@@ -197,7 +221,10 @@ ExprPtr ExpressionResolver::finish_aggregate(const UnresolvedCall& call, const E
     aggregate.filter = resolve(call.filter);
     if (!aggregate.filter->type.is(TypeId::kBoolean))
       throw_analysis("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "An aggregate's FILTER must be a boolean.");
-    if (has_pending(aggregate.filter))
+    if (has_window(aggregate.filter))
+      throw_analysis("INVALID_AGGREGATE_FILTER.CONTAINS_WINDOW_FUNCTION",
+                     "An aggregate's FILTER cannot hold a window function.");
+    if (has_aggregate(aggregate.filter))
       throw_analysis("INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE",
                      "An aggregate's FILTER cannot hold another.");
   }
@@ -233,8 +260,11 @@ ExprPtr ExpressionResolver::resolve_lambda(const UnresolvedLambda& lambda,
 
 ExprPtr ExpressionResolver::resolve_subquery(const UnresolvedSubquery& subquery) {
   Exprs values = resolve_all(subquery.values);
-  const bool grouped = reach_ == Reach::kHaving && scope_->below;
-  const PlanPtr plan = resolve_within(subquery.plan, grouped ? scope_->below : scope_, analysis_).trimmed();
+  ScopePtr offered = scope_;
+  if (reach_ == Reach::kHaving)
+    offered = std::make_shared<const Scope>(
+        Scope{scope_->below->columns, scope_->below->hidden, nullptr, scope_->aggregation});
+  const PlanPtr plan = resolve_within(subquery.plan, offered, analysis_).trimmed();
   const Attributes& columns = plan->output;
   if (subquery.kind == SubqueryKind::kExists)
     return make_expr(Subquery{subquery.kind, plan}, TypeId::kBoolean, false);

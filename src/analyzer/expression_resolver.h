@@ -56,6 +56,8 @@ class ExpressionResolver {
   ExprPtr resolve_lambda(const UnresolvedLambda& lambda, const std::vector<Field>& parameters);
   ExprPtr resolve_subquery(const UnresolvedSubquery& subquery);
   ExprPtr finish_aggregate(const UnresolvedCall& call, const ExprPtr& bound);
+  /// In a subquery of HAVING, an aggregate of only outer columns is the enclosing query's.
+  ExprPtr hand_to_enclosing_query(const ExprPtr& aggregate) const;
   /// Stars are expanded, and a lambda's place holds null.
   std::vector<Item> resolve_arguments(const UnresolvedCall& call, std::string_view name);
 

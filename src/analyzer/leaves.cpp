@@ -22,6 +22,18 @@ Relation qualified(const Relation& relation, const NameParts& name) {
   return make_relation(relation.plan, std::move(scope));
 }
 
+/// A common table under new ids. A column that it selects twice is still one column to a name.
+Relation reuse_table(const Relation& table) {
+  const Relation copy = reuse(table.plan);
+  Scope scope{copy.columns()};
+  ColumnMap identities;
+  for (size_t i = 0; i < scope.columns.size(); ++i) {
+    ColumnId& identity = scope.columns[i].identity;
+    identity = identities.emplace(table.columns()[i].identity, identity).first->second;
+  }
+  return make_relation(copy.plan, std::move(scope));
+}
+
 Relation resolve_range(const Exprs& arguments, const SqlSettings& settings) {
   if (arguments.empty() || arguments.size() > 4) throw_argument_count("range", "1 to 4", arguments.size());
   std::array<int64_t, 4> numbers{0, 0, 1, settings.default_parallelism};
@@ -68,9 +80,10 @@ Relation single_row() { return make_relation(make_plan(Scan{make_range_table(0, 
 Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
   const NameParts& parts = node.parts;
   for (size_t i = analysis.tables.size(); parts.size() == 1 && i-- > 0;) {
-    if (!same_name(analysis.tables[i].name, parts[0], analysis.settings)) continue;
-    if (!analysis.tables[i].plan) throw unsupported("recursive common table expressions");
-    return qualified(reuse(analysis.tables[i].plan), parts);
+    const auto& [name, table] = analysis.tables[i];
+    if (!same_name(name, parts[0], analysis.settings)) continue;
+    if (!table.plan) throw unsupported("recursive common table expressions");
+    return qualified(reuse_table(table), parts);
   }
   if (const PlanPtr view = analysis.catalog.find(parts)) {
     const std::string name = str_join(parts, ".", ascii_lower);
@@ -100,9 +113,9 @@ Relation resolve(const SqlView& node, Analysis& analysis) {
 Relation resolve(const UnresolvedWith& node, Analysis& analysis) {
   const size_t enclosing = analysis.tables.size();
   for (const CommonTable& table : node.tables) {
-    if (node.recursive) analysis.tables.push_back({table.name, nullptr});
-    PlanPtr plan = resolve(table.plan, analysis).trimmed();
-    analysis.tables.push_back({table.name, std::move(plan)});
+    if (node.recursive) analysis.tables.emplace_back(table.name, Relation{});
+    const Relation relation = resolve(table.plan, analysis);
+    analysis.tables.emplace_back(table.name, Relation{relation.trimmed(), relation.scope});
   }
   Relation body = resolve(node.body, analysis);
   analysis.tables.resize(enclosing);

@@ -59,10 +59,13 @@ NameMatch ExpressionResolver::find_below(const NameParts& parts) const {
   if (reach_ == Reach::kNone) return find_in(*scope_, parts);
   if (scope_->aggregation && (in_aggregate_ || reach_ == Reach::kHaving)) {
     const auto is_wanted = [&](const Column& column) {
-      return same_name(column.name(), parts.back(), settings()) &&
+      const auto is_its_name = [&](const std::string& part) {
+        return same_name(column.name(), part, settings());
+      };
+      return std::ranges::any_of(parts, is_its_name) &&
              (in_aggregate_ || scope_->aggregation->is_key(column.reference));
     };
-    if (std::ranges::count_if(scope_->below->columns, is_wanted) == 1) {
+    if (std::ranges::any_of(scope_->below->columns, is_wanted)) {
       if (const NameMatch match = find_in(*scope_->below, parts); match.column) return match;
     }
   }
@@ -137,22 +140,23 @@ ExprPtr ExpressionResolver::resolve_name(const ExprPtr& expr) {
   const NameMatch match = find(name);
   if (!match.column) {
     const std::string word = name.parts.size() == 1 ? ascii_lower(name.parts[0]) : "";
-    if (name.plan_id) {
-      const auto frame = analysis_.frames.find(*name.plan_id);
-      if (frame == analysis_.frames.end() || find_in(*frame->second, name.parts).column)
-        throw_foreign_column(quote_name(name.parts));
-    } else if (word == "current_date" || word == "current_timestamp" || word == "grouping__id") {
+    if (name.plan_id) throw_foreign_column(quote_name(name.parts));
+    if (word == "current_date" || word == "current_timestamp" || word == "grouping__id") {
       const std::string function = word == "grouping__id" ? "grouping_id" : word;
-      spellings_[expr.get()] = function + "()";
+      spellings_.texts[expr.get()] = function + "()";
       return resolve_call({function, {}}, expr->origin);
     }
     throw_unresolved_column(name.parts, scope_->columns);
   }
   const bool parameter = with_identity(parameters_, match.column->identity) != nullptr;
-  std::string& spelling = spellings_[expr.get()] =
+  std::string& spelling = spellings_.texts[expr.get()] =
       parameter ? "namedlambdavariable()" : name.parts[match.used - 1];
   if (with_identity(aliases_, match.column->identity))
     spelling = str_cat("lateralAliasReference(", spelling, ')');
+  const auto holds_match = [&](const ScopePtr& outer) {
+    return with_identity(outer->columns, match.column->identity) == match.column;
+  };
+  if (std::ranges::any_of(analysis_.outer, holds_match)) analysis_.outer_names.push_back(spelling);
   ExprPtr value = match.column->reference;
   for (const std::string& field : std::span(name.parts).subspan(match.used)) {
     spelling += value->type.is(TypeId::kMap) ? '[' + field + ']' : '.' + field;

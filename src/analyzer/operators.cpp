@@ -266,6 +266,7 @@ ExprPtr make_extract(const ExprPtr& child, const ExprPtr& key, const SqlSettings
     };
     return make_function_call({"transform", {child, nullptr}, origin, false, field_of_element}, settings);
   }
+  if (type.is(kNull)) return child;
   if (type.is_nested()) return make_scalar_call("[]", {child, key}, settings, origin);
   throw_analysis("INVALID_EXTRACT_BASE_FIELD_TYPE",
                  str_cat("A value of ", type.sql(), " has no fields or elements."));

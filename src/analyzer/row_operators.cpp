@@ -75,7 +75,7 @@ PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, Analy
   const auto* only = ordinals && keys.size() == 1 ? keys[0].expr->as<UnresolvedName>() : nullptr;
   Exprs exprs;
   if (only && only->parts.size() == 1 && ascii_lower(only->parts[0]) == "all" &&
-      !resolver.find(*only).column) {
+      !find_column(input.columns(), only->parts, analysis.settings).column) {
     exprs = references(input.columns());
     keys.assign(exprs.size(), SortKey(keys[0]));
   }

@@ -8,11 +8,36 @@
 
 namespace skiff {
 namespace {
+ExprPtr without_alias(const ExprPtr& item) {
+  return item->is<UnresolvedAlias>() ? item->as<UnresolvedAlias>()->child : item;
+}
+
 /// The call, if an item is a generator with or without aliases.
 const UnresolvedCall* as_generator(const ExprPtr& item) {
-  const auto* alias = item->as<UnresolvedAlias>();
-  const auto* call = (alias ? alias->child : item)->as<UnresolvedCall>();
+  const auto* call = without_alias(item)->as<UnresolvedCall>();
   return call && is_generator(ascii_lower(call->name)) ? call : nullptr;
+}
+
+/// Columns that are only appended join the projection below, if they need nothing that it computes. A long
+/// chain of `withColumn` is then one node, and not a node for each step that lists every column so far.
+PlanPtr project(const PlanPtr& input, NamedExprs columns) {
+  const auto* below = input->as<Project>();
+  const size_t kept = input->output.size();
+  const auto is_kept = [](const NamedExpr& named, const Attribute& column) {
+    return named.column.id == column.id;
+  };
+  const auto needs_only_its_input = [&](const NamedExpr& named) {
+    return is_deterministic(named.expr) &&
+           std::ranges::all_of(free_columns(named.expr), [&](const Attribute& read) {
+             return std::ranges::contains(below->input->output, read.id, &Attribute::id);
+           });
+  };
+  if (!below || columns.size() < kept ||
+      !std::ranges::equal(std::span(columns).first(kept), input->output, is_kept) ||
+      !std::ranges::all_of(std::span(columns).subspan(kept), needs_only_its_input))
+    return make_plan(Project{input, std::move(columns)});
+  for (size_t i = 0; i < kept; ++i) columns[i].expr = below->columns[i].expr;
+  return make_plan(Project{below->input, std::move(columns)});
 }
 
 /// Builds one SELECT: aggregation, HAVING, generators, windows and the projection, in that order.
@@ -32,6 +57,7 @@ class SelectBuilder {
     } else {
       add_item(resolver_.resolve_item(expr));
       outputs_.back().uses_alias = resolver_.take_used_alias();
+      outputs_.back().written = without_alias(expr);
       if (expr->is<UnresolvedAlias>()) resolver_.add_lateral_alias(outputs_.back().named.column);
     }
   }
@@ -67,6 +93,8 @@ class SelectBuilder {
   }
 
   Relation finish() {
+    if (aggregation_ && !generators_.empty() && std::ranges::none_of(outputs_, &Output::uses_alias))
+      place_windows(0, outputs_.size());  // They see the groups, not the generated rows.
     for (Generator& generator : generators_) {
       Exprs list{generator.node.list};
       plan_ = extract_windows(plan_, list);
@@ -87,7 +115,7 @@ class SelectBuilder {
       if (!passed_.contains(column.attribute().id)) columns.push_back({column.attribute(), column.reference});
       scope.hidden.push_back(column);
     }
-    return make_relation(make_plan(Project{plan_, std::move(columns)}), std::move(scope));
+    return make_relation(project(plan_, std::move(columns)), std::move(scope));
   }
 
  private:
@@ -95,6 +123,7 @@ class SelectBuilder {
     NamedExpr named;
     std::optional<Column> column{};  ///< Set if it is an input column, whose qualifier and identity it keeps.
     bool uses_alias = false;
+    ExprPtr written{};  ///< Null for a part of a star or of a generator.
 
     bool passes() const {
       return named.expr->is<ColumnRef>() && named.expr->as<ColumnRef>()->column.id == named.column.id;
@@ -136,8 +165,9 @@ class SelectBuilder {
     Substitutions definitions;
     for (const Attribute& read : free_columns(expr)) {
       for (const Output& output : outputs_) {
-        if (output.named.column.id == read.id && !output.passes())
-          definitions[read.id] = without_aliases(output.named.expr);
+        if (output.named.column.id != read.id || output.passes()) continue;
+        if (is_generated(output.named.expr)) throw_unresolved_column({read.name}, input_.columns());
+        definitions[read.id] = without_aliases(output.named.expr);
       }
     }
     return substitute(expr, definitions);
@@ -145,24 +175,18 @@ class SelectBuilder {
 
   Exprs resolve_keys(const UnresolvedSelect& select) {
     Exprs keys;
-    if (select.grouping.kind == Grouping::Kind::kAll) {
-      for (const Output& output : outputs_) {
-        const ExprPtr key = without_aliases(output.named.expr);
-        if (!has_aggregate(key)) keys.push_back(key);
-      }
-      return keys;
-    }
+    if (select.grouping.kind == Grouping::Kind::kAll) return inferred_keys();
     for (const ExprPtr& key : select.grouping.keys) {
       const auto* literal = key->as<Literal>();
       if (select.ordinals && literal && key->type.is(TypeId::kInt) && !literal->value.is_null()) {
         keys.push_back(key_at(literal->value.as_long()));
         continue;
       }
-      // A DataFrame's key is also an item; resolving it again would give `rand` or a lambda a second
-      // identity.
-      const auto item = std::ranges::find(select.items, key);
-      if (item != select.items.end() && select.items.size() == outputs_.size()) {
-        keys.push_back(without_aliases(outputs_[item - select.items.begin()].named.expr));
+      // Resolving an item's text again would give its `rand`, lambda or subquery a second identity.
+      const auto item = std::ranges::find_if(
+          outputs_, [&](const Output& output) { return equal(output.written, without_alias(key)); });
+      if (item != outputs_.end()) {
+        keys.push_back(without_aliases(item->named.expr));
         continue;
       }
       for (const ExprPtr& resolved : resolver_.resolve_all({key})) keys.push_back(without_aliases(resolved));
@@ -170,12 +194,33 @@ class SelectBuilder {
     return keys;
   }
 
+  Exprs inferred_keys() const {
+    if (const NameMatch all = find_column(input_.columns(), {"all"}, analysis_.settings); all.column)
+      return {all.column->reference};
+    Exprs keys;
+    for (const Output& output : outputs_) {
+      if (!is_generated(output.named.expr)) keys.push_back(without_aliases(output.named.expr));
+    }
+    for (const Generator& generator : generators_) keys.push_back(generator.node.list);
+    std::erase_if(keys, has_aggregate);
+    return keys;
+  }
+
+  bool is_generated(const ExprPtr& expr) const {
+    const auto* reference = expr->as<ColumnRef>();
+    return reference && std::ranges::any_of(generators_, [&](const Generator& generator) {
+             return std::ranges::any_of(generator.columns, [&](const NamedExpr& named) {
+               return named.column.id == reference->column.id;
+             });
+           });
+  }
+
   ExprPtr key_at(int64_t position) const {
     if (position < 1 || position > std::ssize(outputs_)) {
       throw_analysis("GROUP_BY_POS_OUT_OF_RANGE",
                      str_cat("GROUP BY ", position, " is not among the ", outputs_.size(), " items."));
     }
-    ExprPtr key = without_aliases(outputs_[position - 1].named.expr);
+    ExprPtr key = without_aliases(make_column(outputs_[position - 1].named.column));
     if (has_aggregate(key))
       throw_analysis("GROUP_BY_POS_AGGREGATE", str_cat("GROUP BY ", position, " is an aggregate."));
     return key;

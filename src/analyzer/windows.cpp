@@ -60,10 +60,12 @@ class FrameResolver {
     if (offset.type().is_numeric() && (key->type.is_numeric() || key->type.is(TypeId::kDate))) {
       distance = coerce(distance, key->type.is_numeric() ? key->type : TypeId::kInt, settings);
     } else if (offset.type().is_numeric() || !(is_datetime(key->type) || is_ansi_interval(key->type))) {
-      throw_mismatch("over",
-                     key->type.is(TypeId::kString) ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
-                                                   : "RANGE_FRAME_INVALID_TYPE",
-                     str_cat("a key of ", key->type.sql(), " cannot be offset by ", offset.type().sql()));
+      throw_mismatch(
+          "over",
+          key->type.is(TypeId::kString) || key->type.is(TypeId::kBoolean) || key->type.is(TypeId::kBinary)
+              ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
+              : "RANGE_FRAME_INVALID_TYPE",
+          str_cat("a key of ", key->type.sql(), " cannot be offset by ", offset.type().sql()));
     }
     const ExprPtr boundary =
         make_scalar_call((sign > 0) == order_[0].ascending ? "+" : "-", {key, distance}, settings);

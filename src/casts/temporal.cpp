@@ -14,6 +14,11 @@ std::optional<int64_t> if_fits(std::optional<Int128> value, Physical physical) {
   return static_cast<int64_t>(*value);
 }
 
+/// The least difference between two values of an interval type.
+int64_t interval_step(const Type& type) {
+  return type.end_field() == IntervalField::kSecond ? 1 : interval_unit(type.end_field());
+}
+
 /// For casts that raise in the legacy mode too.
 Conversion strictly(Conversion conversion) {
   if (conversion.mode == CastMode::kLegacy) conversion.mode = CastMode::kAnsi;
@@ -65,11 +70,9 @@ CastKernel number_to_timestamp(const Conversion& conversion) {
 
 CastKernel number_to_interval(const Conversion& conversion) {
   const int64_t unit = interval_unit(conversion.to.end_field());
-  return conversion.checked(lift(
-      [unit, scale = conversion.from.scale(), target = conversion.to.physical()](Int128 value) {
-        return if_fits(multiply_decimals(value, unit, scale), target);
-      },
-      conversion.on_overflow()));
+  const auto convert = [unit, scale = conversion.from.scale(), target = conversion.to.physical()](
+                           Int128 value) { return if_fits(multiply_decimals(value, unit, scale), target); };
+  return conversion.checked(lift(convert, conversion.on_overflow()));
 }
 
 CastKernel between_datetimes(const Conversion& conversion) {
@@ -98,7 +101,7 @@ CastKernel convert_temporal(const Conversion& conversion) {
   const Type& to = conversion.to;
   if (is_datetime(from) && is_datetime(to)) return between_datetimes(conversion);
   if (is_ansi_interval(from)) {
-    if (is_ansi_interval(to)) return truncate_to(interval_unit(to.end_field()));
+    if (is_ansi_interval(to)) return truncate_to(interval_step(to));
     return count_to_number(strictly(conversion), interval_unit(from.end_field()),
                            from.end_field() == IntervalField::kSecond, Rounding::kDown);
   }

@@ -8,7 +8,7 @@ SparkError::SparkError(ErrorKind kind, std::string_view condition, std::string_v
     : kind_(kind),
       condition_(condition),
       message_(message),
-      text_(str_cat('[', condition, "] ", message)),
+      text_(condition.empty() ? message_ : str_cat('[', condition, "] ", message)),
       parameters_(std::move(parameters)) {
   if (const auto state = sql_state(); !state.empty()) text_ += str_cat(" SQLSTATE: ", state);
 }

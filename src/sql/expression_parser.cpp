@@ -104,7 +104,7 @@ ExprPtr Grammar::is_predicate(size_t first, const ExprPtr& value) {
 ExprPtr Grammar::in_predicate(size_t first, const ExprPtr& value) {
   if (in_.at("(") && at_query(1)) {
     const auto* row = value->as<UnresolvedCall>();
-    Exprs columns = row && row->name == "struct" ? row->arguments : Exprs{value};
+    Exprs columns = row && (row->name == "(row)" || row->name == "struct") ? row->arguments : Exprs{value};
     return expr(first, UnresolvedSubquery{SubqueryKind::kIn, parenthesized_query(), std::move(columns)});
   }
   in_.expect("(");
@@ -151,7 +151,7 @@ ExprPtr Grammar::unary() {
   if (in_.at_any({"+", "~"}) || (in_.at("-") && !in_.at(TokenKind::kNumber, 1))) {
     const TokenCursor::Nesting nesting(in_);
     const std::string& sign = in_.next().text;
-    return call(first, sign == "-" ? "negative" : sign == "+" ? "positive" : "~", {unary()});
+    return call(first, sign == "-" ? "unary-" : sign == "+" ? "positive" : "~", {unary()});
   }
   ExprPtr value = primary();
   while (true) {
@@ -203,7 +203,7 @@ ExprPtr Grammar::parenthesized() {
   Exprs items = in_.list([&] { return named_expression(); });
   if (items.size() == 1 && items[0]->is<UnresolvedAlias>()) in_.fail_syntax("','");
   in_.expect(")");
-  return items.size() == 1 ? items[0] : call(first, "struct", std::move(items));
+  return items.size() == 1 ? items[0] : call(first, "(row)", std::move(items));
 }
 
 ExprPtr Grammar::case_expression() {

@@ -115,7 +115,7 @@ PlanPtr Grammar::values() {
   auto rows = in_.list([&] {
     const ExprPtr row = expression();
     const auto* cells = row->as<UnresolvedCall>();
-    return cells && cells->name == "struct" ? cells->arguments : Exprs{row};
+    return cells && (cells->name == "(row)" || cells->name == "struct") ? cells->arguments : Exprs{row};
   });
   return plan(first, UnresolvedValues{std::move(rows)});
 }

@@ -1,6 +1,6 @@
-#include <openssl/rand.h>
-
+#include <array>
 #include <cmath>
+#include <random>
 
 #include "functions/families.h"
 #include "functions/hash/murmur3.h"
@@ -53,14 +53,56 @@ class XorShift {
   std::optional<double> spare_;
 };
 
-std::string random_bytes(size_t count) {
-  std::string bytes(count, '\0');
-  SKIFF_CHECK(RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(count)) == 1);
-  return bytes;
-}
+/// The Mersenne Twister's own way to spread a key over its state, which std::seed_seq does not follow.
+struct TwisterKey {
+  using result_type = uint32_t;
+  uint64_t seed;
+
+  template <class Words>
+  void generate(Words state, Words end) const {
+    const auto size = static_cast<uint32_t>(end - state);
+    const auto spread = [&](uint32_t index) { return state[index - 1] ^ (state[index - 1] >> 30); };
+    state[0] = 19650218;
+    for (uint32_t i = 1; i < size; ++i) state[i] = (1812433253U * spread(i)) + i;
+    for (uint32_t step = 0, i = 1; step < (2 * size) - 1; ++step) {
+      const auto key = static_cast<uint32_t>(step % 2 == 0 ? seed >> 32 : seed + 1);
+      state[i] = step < size ? (state[i] ^ (spread(i) * 1664525U)) + key
+                             : (state[i] ^ (spread(i) * 1566083941U)) - i;
+      if (++i < size) continue;
+      state[0] = state[size - 1];
+      i = 1;
+    }
+    state[0] = 0x80000000U;
+  }
+};
+
+class Uuids {
+ public:
+  explicit Uuids(uint64_t seed) {
+    TwisterKey key{seed};
+    twister_.seed(key);
+  }
+
+  std::string next() {
+    std::array<uint32_t, 4> words{};
+    for (uint32_t& word : words) word = std::byteswap(static_cast<uint32_t>(twister_()));
+    auto bytes = std::bit_cast<std::array<char, 16>>(words);
+    bytes[6] = static_cast<char>((bytes[6] & 0x0f) | 0x40);  // Version 4.
+    bytes[8] = static_cast<char>((bytes[8] & 0x3f) | 0x80);
+    std::string text = ascii_lower(to_hex({bytes.data(), bytes.size()}));
+    for (const size_t place : {20, 16, 12, 8}) text.insert(place, 1, '-');
+    return text;
+  }
+
+ private:
+  std::mt19937 twister_;
+};
 
 uint64_t seed_of(const CallSite& call) {
-  if (call.arguments.empty()) return std::hash<std::string>{}(random_bytes(8));
+  if (call.arguments.empty()) {
+    std::random_device entropy;
+    return (uint64_t{entropy()} << 32) | entropy();
+  }
   if (!call.arguments[0].constant)
     throw SparkError(ErrorKind::kAnalysis, "SEED_EXPRESSION_IS_UNFOLDABLE",
                      "A random seed must be a constant.");
@@ -69,47 +111,34 @@ uint64_t seed_of(const CallSite& call) {
   return seed.as_long();
 }
 
-FunctionEntry random_numbers(std::string_view description, double (XorShift::*draw)()) {
-  return overloaded(description, 0, 1, [draw](const CallSite& call) {
+/// Each partition has a generator of its own, seeded with the call's seed plus the partition's number.
+template <class Generator, class Draw>
+FunctionEntry random_values(std::string_view description, TypeId type, Draw draw) {
+  return overloaded(description, 0, 1, [=](const CallSite& call) {
     const uint64_t seed = seed_of(call);
     const auto kernel = [=](const KernelCall& batch) -> VectorPtr {
-      if (!*batch.state) *batch.state = std::make_shared<XorShift>(seed + batch.partition);
-      XorShift& generator = *static_cast<XorShift*>(batch.state->get());
-      const MutableVectorPtr result = make_flat(kDouble, batch.rows);
-      for (RowIndex row = 0; row < batch.rows; ++row) result->data<double>()[row] = (generator.*draw)();
-      return result;
+      if (!*batch.state) *batch.state = std::make_shared<Generator>(seed + batch.partition);
+      VectorBuilder out(type, batch.rows);
+      for (RowIndex row = 0; row < batch.rows; ++row) draw(*static_cast<Generator*>(batch.state->get()), out);
+      return out.finish();
     };
-    ScalarFunction function = bind_scalar(call, types_of(call), kDouble, kernel, kNeverNull | kVolatile);
+    ScalarFunction function = bind_scalar(call, types_of(call), type, kernel, kNeverNull | kVolatile);
     function.variant = str_cat(seed);
     return function;
   });
 }
-
-VectorPtr random_uuids(const KernelCall& call) {
-  const std::string pool = random_bytes(size_t{call.rows} * 16);
-  VectorBuilder result(kString, call.rows);
-  for (size_t row = 0; row < call.rows; ++row) {
-    std::string bytes = pool.substr(row * 16, 16);
-    bytes[6] = static_cast<char>((bytes[6] & 0x0f) | 0x40);  // Version 4.
-    bytes[8] = static_cast<char>((bytes[8] & 0x3f) | 0x80);
-    std::string text = ascii_lower(to_hex(bytes));
-    for (const size_t place : {20, 16, 12, 8}) text.insert(place, 1, '-');
-    result.append_string(text);
-  }
-  return result.finish();
-}
-
-ScalarFunction bind_uuid(const CallSite& call) {
-  ScalarFunction function = bind_scalar(call, types_of(call), kString, random_uuids, kNeverNull | kVolatile);
-  function.variant = to_hex(random_bytes(8));
-  return function;
-}
 }  // namespace
 
 void register_random(FunctionRegistry& registry) {
-  registry.add({"rand", "random"}, random_numbers("A random number from 0 up to 1.", &XorShift::uniform));
+  using Out = VectorBuilder&;
+  registry.add({"rand", "random"},
+               random_values<XorShift>("A random number from 0 up to 1.", kDouble,
+                                       [](XorShift& source, Out out) { out.append_slot(source.uniform()); }));
   registry.add({"randn"},
-               random_numbers("A random number from the standard normal distribution.", &XorShift::normal));
-  registry.add({"uuid"}, overloaded("A random UUID.", 0, 1, bind_uuid));
+               random_values<XorShift>("A random number from the standard normal distribution.", kDouble,
+                                       [](XorShift& source, Out out) { out.append_slot(source.normal()); }));
+  registry.add({"uuid"}, random_values<Uuids>("A random UUID.", kString, [](Uuids& source, Out out) {
+                 out.append_string(source.next());
+               }));
 }
 }  // namespace skiff

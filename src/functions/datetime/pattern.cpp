@@ -28,11 +28,19 @@ void check_token(const Token& token, std::string_view pattern, DatetimePattern::
         str_cat("The date-time pattern '", pattern, "' is not valid: '", token.letter, "' ", reason, '.'));
   };
   if (std::string_view("YWwuec").contains(token.letter))
-    throw fail(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN",
+    throw fail(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION",
                "is week-based; use `extract`");
   if (use == DatetimePattern::Use::kParse && std::string_view("EFqQ").contains(token.letter))
     throw fail(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION",
                "can be printed but not parsed");
+  if (std::string_view("ABnNp").contains(token.letter))
+    throw fail(ErrorKind::kIllegalArgument, "INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", "is not allowed");
+  if (token.count > 4 && (token.letter == 'Q' || token.letter == 'q'))
+    throw fail(ErrorKind::kIllegalArgument, "INVALID_DATETIME_PATTERN.LENGTH", "is repeated too often");
+  if (std::string_view("VOXx").contains(token.letter) &&
+      (token.count > longest_run(token.letter) || (token.letter == 'V' && token.count == 1)))
+    throw fail(ErrorKind::kRuntime, "INVALID_DATETIME_PATTERN.WITH_SUGGESTION",
+               "cannot stand this many times");
   if (longest_run(token.letter) == 0)
     throw fail(ErrorKind::kRuntime, "INVALID_DATETIME_PATTERN.WITH_SUGGESTION", "is not a pattern letter");
   if (token.count > longest_run(token.letter))
@@ -153,24 +161,34 @@ class PatternReader {
   }
 
   std::optional<TimestampText> finish() const {
-    const CivilDate date{static_cast<int32_t>(before_christ_ ? 1 - year_ : year_),
-                         static_cast<int32_t>(month_), static_cast<int32_t>(day_)};
-    if (!cursor_.done() || !is_valid_date(date) || day_of_year_ > (is_leap_year(date.year) ? 366 : 365))
-      return std::nullopt;
-    const int64_t day =
-        day_of_year_ > 0 ? days_from_civil({date.year, 1, 1}) + day_of_year_ - 1 : days_from_civil(date);
+    const auto year = static_cast<int32_t>(before_christ_ ? 1 - year_.value_or(1970) : year_.value_or(1970));
+    CivilDate date{year, static_cast<int32_t>(month_.value_or(1)), static_cast<int32_t>(day_.value_or(1))};
+    if (day_of_year_)
+      date = civil_from_days(static_cast<int32_t>(days_from_civil({year, 1, 1}) + *day_of_year_ - 1));
+    const bool agrees =
+        date.year == year && date.month == month_.value_or(date.month) && date.day == day_.value_or(date.day);
+    if (!cursor_.done() || !agrees || !is_valid_date(date)) return std::nullopt;
+    const int64_t day = days_from_civil(date);
     if (full_hour_ && afternoon_ && *afternoon_ != (hour_ >= 12)) return std::nullopt;
     const int64_t hour = !full_hour_ && afternoon_.value_or(false) ? hour_ + 12 : hour_;
     const Int128 micros = (Int128{day} * kMicrosPerDay) + (hour * kMicrosPerHour) +
-                          (minute_ * kMicrosPerMinute) + (second_ * kMicrosPerSecond) + (nanos_ / 1000);
+                          (minute_.value_or(0) * kMicrosPerMinute) +
+                          (second_.value_or(0) * kMicrosPerSecond) + (nanos_.value_or(0) / 1000);
     if (micros != static_cast<int64_t>(micros)) return std::nullopt;
     return TimestampText{static_cast<int64_t>(micros), zone_};
   }
 
  private:
+  using Number = std::optional<int64_t>;
+
+  /// A field that the pattern has twice must have one value.
+  static bool settle(Number& field, int64_t value) {
+    return std::exchange(field, value).value_or(value) == value;
+  }
+
   /// A field of variable width leaves the digits that the fields right after it need.
   bool read_number(const Token& token, std::span<const Token> following, int64_t low, int64_t high,
-                   int64_t& field) {
+                   Number& field) {
     size_t available = std::min(cursor_.rest().find_first_not_of("0123456789"), cursor_.rest().size());
     for (const Token& next : following) {
       if (!std::string_view("yMdDHhKkmsS").contains(next.letter) || (next.letter == 'M' && next.count > 2))
@@ -180,22 +198,21 @@ class PatternReader {
     const bool variable = token.count == 1 || (token.letter == 'D' && token.count == 2);
     const auto value =
         cursor_.number(token.count, variable ? std::clamp<size_t>(available, token.count, 9) : token.count);
-    field = value.value_or(0);
-    return value && field >= low && field <= high;
+    return value && *value >= low && *value <= high && settle(field, *value);
   }
 
   bool read_year(const Token& token, std::span<const Token> following) {
     const bool has_sign =
         token.count != 2 && (cursor_.rest().starts_with('-') || cursor_.rest().starts_with('+'));
     const int sign = has_sign ? cursor_.sign() : 1;
-    if (!read_number(has_sign ? Token{'y', 1} : token, following, 0, 999'999, year_)) return false;
-    year_ = token.count == 2 ? 2000 + year_ : year_ * sign;
-    return true;
+    Number digits;
+    if (!read_number(has_sign ? Token{'y', 1} : token, following, 0, 999'999, digits)) return false;
+    return settle(year_, (digits.value_or(0) * sign) + (token.count == 2 ? 2000 : 0));
   }
 
   bool read_month_name(size_t count) {
-    for (month_ = 1; month_ <= 12; ++month_) {
-      if (cursor_.take(by_length(month_name(static_cast<int32_t>(month_)), count))) return true;
+    for (int32_t month = 1; month <= 12; ++month) {
+      if (cursor_.take(by_length(month_name(month), count))) return settle(month_, month);
     }
     return false;
   }
@@ -225,8 +242,9 @@ class PatternReader {
     full_hour_ = token.letter == 'H' || token.letter == 'k';
     const int64_t span = full_hour_ ? 24 : 12;
     const int64_t first = token.letter == 'H' || token.letter == 'K' ? 0 : 1;
-    const bool valid = read_number(token, following, first, first + span - 1, hour_);
-    hour_ %= span;
+    Number hour;
+    const bool valid = read_number(token, following, first, first + span - 1, hour);
+    hour_ = hour.value_or(0) % span;
     return valid;
   }
 
@@ -261,9 +279,8 @@ class PatternReader {
       case 'S': {
         const size_t before = cursor_.rest().size();
         const auto digits = cursor_.number(1, token.count);
-        nanos_ =
-            digits.value_or(0) * static_cast<int64_t>(kPowersOfTen[9 - (before - cursor_.rest().size())]);
-        return digits.has_value();
+        return digits && settle(nanos_, *digits * static_cast<int64_t>(
+                                                      kPowersOfTen[9 - (before - cursor_.rest().size())]));
       }
       default:
         return read_zone(token);
@@ -271,14 +288,14 @@ class PatternReader {
   }
 
   TextCursor cursor_;
-  int64_t year_ = 1970;
-  int64_t month_ = 1;
-  int64_t day_ = 1;
-  int64_t day_of_year_ = 0;
+  Number year_;
+  Number month_;
+  Number day_;
+  Number day_of_year_;
   int64_t hour_ = 0;
-  int64_t minute_ = 0;
-  int64_t second_ = 0;
-  int64_t nanos_ = 0;
+  Number minute_;
+  Number second_;
+  Number nanos_;
   bool before_christ_ = false;
   bool full_hour_ = false;
   std::optional<bool> afternoon_;

@@ -107,7 +107,7 @@ Type operand_type(const CallSite& call, Operation operation) {
     throw_mismatch(call.name, "BINARY_OP_DIFF_TYPES", "its operands are " + types);
   if (type->is(kNull)) type = operation == kQuotient ? kLong : kDouble;
   if (!type->is_numeric() || (operation == kQuotient && type->is_floating())) {
-    const bool apart = operation == kQuotient && read(0) != read(1) && type->is_numeric();
+    const bool apart = read(0).id() != read(1).id() && !read(0).is(kNull) && !read(1).is(kNull);
     throw_mismatch(call.name, apart ? "BINARY_OP_DIFF_TYPES" : "BINARY_OP_WRONG_TYPE",
                    "it does not take " + types);
   }
@@ -212,8 +212,9 @@ void register_arithmetic(FunctionRegistry& registry) {
   registry.add({"try_multiply"}, binary_operator("The product, or NULL if it overflows.", kMultiply, kTry));
   registry.add({"try_divide"}, binary_operator("The quotient, or NULL for a zero divisor.", kDivide, kTry));
   registry.add({"try_mod"}, binary_operator("The remainder, or NULL for a zero divisor.", kRemainder, kTry));
-  registry.add({"negative"}, overloaded("The value with its sign reversed.", 1, 1,
-                                        [](const CallSite& call) { return bind_sign_change(call, false); }));
+  registry.add({"negative", "unary-"},
+               overloaded("The value with its sign reversed.", 1, 1,
+                          [](const CallSite& call) { return bind_sign_change(call, false); }));
   registry.add({"abs"}, overloaded("The value without its sign.", 1, 1,
                                    [](const CallSite& call) { return bind_sign_change(call, true); }));
   registry.add({"positive"}, overloaded("The value itself.", 1, 1, [](const CallSite& call) {

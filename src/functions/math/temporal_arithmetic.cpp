@@ -18,6 +18,19 @@ std::optional<Int128> if_fits_slot(std::optional<Int128> value, const Type& type
   return value && fits_slot(*value, type.physical()) ? value : std::nullopt;
 }
 
+/// As Java's Period.between.
+Int128 months_and_days_between(int32_t end_day, int32_t start_day) {
+  const CivilDate end = civil_from_days(end_day);
+  const CivilDate start = civil_from_days(start_day);
+  const int32_t months = ((end.year - start.year) * 12) + end.month - start.month;
+  const int32_t days = end.day - start.day;
+  if (months > 0 && days < 0)
+    return pack_interval({months - 1, static_cast<int32_t>(end_day - add_months(start_day, months - 1)), 0});
+  if (months < 0 && days > 0)
+    return pack_interval({months + 1, days - days_in_month(end.year, end.month), 0});
+  return pack_interval({months, days, 0});
+}
+
 /// Binds an operator whose operands are in a fixed order, to which those of `+` and `*` may be swapped.
 class TemporalBinder {
  public:
@@ -47,6 +60,7 @@ class TemporalBinder {
     if (is_interval(left_) || (left_.is(kNull) && is_interval(right_))) {
       const auto type = common_type(left_, right_, true);
       if (type && is_interval(*type)) return add_intervals(*type);
+      if (is_ansi_interval(left_) && is_ansi_interval(right_)) throw_unexpected_type(call_, 0, "TIMESTAMP");
       return sign_ < 0 && is_interval(right_) ? std::optional(shift_instant()) : std::nullopt;
     }
     if (is_interval(right_)) {
@@ -54,12 +68,18 @@ class TemporalBinder {
       const bool whole_days = !right_.is(kDayTimeInterval) || right_.end_field() == IntervalField::kDay;
       return left_.is(kDate) && whole_days ? shift_date() : shift_instant();
     }
+    if (sign_ > 0 && is_datetime(left_) && right_.is(kNull)) {
+      const Type type = timestamp_type(call_, swapped_ ? 1 : 0);
+      return finish(type, right_, type, constant_kernel(Value(type)));
+    }
     if (sign_ < 0 && (is_timestamp(left_) || is_timestamp(right_))) return subtract_timestamps();
     if (sign_ < 0 && left_.is(kTime) && right_.is(kTime)) {
       return finish(left_, right_, Type::interval(IntervalField::kHour, IntervalField::kSecond),
                     lift([](int64_t left, int64_t right) { return (left - right) / 1000; }));
     }
-    if (sign_ < 0 && (right_.is(kDate) || (left_.is(kDate) && right_.is(kString)))) {
+    if (sign_ < 0 && (right_.is(kDate) || (left_.is(kDate) && (right_.is(kString) || right_.is(kNull))))) {
+      if (wants_calendar_intervals())
+        return finish(kDate, kDate, kCalendarInterval, lift(months_and_days_between));
       const Type days = Type::interval(IntervalField::kDay, IntervalField::kDay);
       return finish(kDate, kDate, days,
                     lift([days](Int128 left,
@@ -67,12 +87,15 @@ class TemporalBinder {
                          on_overflow()));
     }
     if (!left_.is(kDate)) return std::nullopt;
-    if (!right_.is(kNull) && (!right_.is_integral() || right_.is(kLong)))
-      throw_unexpected_type(call_, swapped_ ? 0 : 1, "INT");
+    if (!right_.is_integral() || right_.is(kLong)) throw_unexpected_type(call_, swapped_ ? 0 : 1, "INT");
     ScalarFunction function = finish(
         kDate, kInt, kDate, lift([sign = sign_](int64_t day, int64_t days) { return day + (days * sign); }));
     function.can_raise = false;
     return function;
+  }
+
+  bool wants_calendar_intervals() const {
+    return setting_of(call_, "spark.sql.legacy.interval.enabled") == "true";
   }
 
   ScalarFunction finish(Type left, Type right, Type type, Kernel kernel, Trait traits = kPlain) const {
@@ -160,6 +183,11 @@ class TemporalBinder {
 
   ScalarFunction subtract_timestamps() const {
     const Type type = left_.is(kTimestamp) || right_.is(kTimestamp) ? kTimestamp : kTimestampNtz;
+    if (wants_calendar_intervals()) {
+      return finish(type, type, kCalendarInterval, lift([](Int128 left, Int128 right) {
+                      return pack_interval({0, 0, static_cast<int64_t>(left - right)});
+                    }));
+    }
     const auto difference = [zone = &zone_for(call_, type)](int64_t left, int64_t right) {
       return if_fits_slot(Int128{zone->to_local(left)} - zone->to_local(right), kLong);
     };

@@ -4,6 +4,7 @@
 #include "functions/scalar.h"
 #include "functions/string/search.h"
 #include "functions/string/utf8.h"
+#include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
@@ -64,10 +65,10 @@ bool matches(const LikeTokens& tokens, std::string_view text) {
 
 Kernel parts_kernel(PartsPattern pattern) {
   return [pattern = std::move(pattern)](const KernelCall& call) -> VectorPtr {
-    const Vector& strings = *call.arguments[0];
+    const VectorPtr strings = flatten(call.arguments[0]);
     const MutableVectorPtr result = make_flat(kBoolean, call.rows);
-    result->validity = strings.validity;
-    match_parts(pattern, {strings.data<StringView>(), call.rows}, result->data<uint8_t>());
+    result->validity = strings->validity;
+    match_parts(pattern, {strings->data<StringView>(), call.rows}, result->data<uint8_t>());
     return result;
   };
 }

@@ -23,8 +23,8 @@ SELECT i + 1, i * 2, -(-i - 1), i / 0, i % 0, i div 0, abs(-i - 1) FROM VALUES (
 SELECT 99999999999999999999999999999999999999 + 1 AS a, 127Y + 1Y AS b, 9223372036854775807L + 1 AS c;
 --> struct<a:decimal(38,0),b:tinyint,c:bigint>
 --> NULL	-128	-9223372036854775808
-SELECT '1' + 2, '1.5' * '2', '1' = 1, '1.5' = 1, '01' = 1.0, true = 1, '2020-01-01' < DATE '2020-01-02', 1 IN ('1', 2), 'x' > 1;
---> struct<(1 + 2):double,(1.5 * 2):double,(1 = 1):boolean,(1.5 = 1):boolean,(01 = 1.0):boolean,true:boolean,(2020-01-01 < DATE '2020-01-02'):boolean,(1 IN (1, 2)):boolean,(x > 1):boolean>
+SELECT '1' + 2, '1.5' * '2', '1' = 1, '1.5' = 1, '01' = 1.0, true = 1 AS b, '2020-01-01' < DATE '2020-01-02', 1 IN ('1', 2), 'x' > 1;
+--> struct<(1 + 2):double,(1.5 * 2):double,(1 = 1):boolean,(1.5 = 1):boolean,(01 = 1.0):boolean,b:boolean,(2020-01-01 < DATE '2020-01-02'):boolean,(1 IN (1, 2)):boolean,(x > 1):boolean>
 --> 3.0	3.0	true	true	true	true	true	true	NULL
 SELECT typeof(coalesce(1, 'a')), typeof(coalesce(1, 1F)), typeof(array(DATE '2020-01-01', 1, 'a')), typeof(1L + 1F), typeof(if(true, 1.5, 'a'));
 --> struct<typeof(coalesce(1, a)):string,typeof(coalesce(1, 1.0)):string,typeof(array(DATE '2020-01-01', 1, a)):string,typeof((1 + 1.0)):string,typeof((IF(true, 1.5, a))):string>
@@ -38,3 +38,9 @@ SELECT 1 AS a UNION ALL SELECT 'x';
 SELECT array(1)[3], element_at(array(1), 2), size(NULL), elt(3, 'a'), to_date('x', 'yyyy'), make_date(2020, 2, 30), next_day(DATE '2020-01-01', 'x');
 --> struct<array(1)[3]:int,element_at(array(1), 2):int,size(NULL):int,elt(3, a):string,to_date(x, yyyy):date,make_date(2020, 2, 30):date,next_day(DATE '2020-01-01', x):date>
 --> NULL	NULL	-1	NULL	NULL	NULL	NULL
+SET spark.sql.legacy.interval.enabled = true;
+--> struct<key:string,value:string>
+--> spark.sql.legacy.interval.enabled	true
+SELECT STRING(DATE '2020-03-01' - DATE '2020-01-31') AS a, STRING(DATE '2020-01-31' - DATE '2020-03-01') AS b, STRING(TIMESTAMP '2020-01-03' - TIMESTAMP '2020-01-01') AS c;
+--> struct<a:string,b:string,c:string>
+--> 1 months 1 days	-1 months -1 days	48 hours

@@ -119,3 +119,27 @@ SELECT explode(sort_array(collect_list(i))) AS x FROM t;
 --> 3
 SELECT 1 + explode(array(1));
 --> error UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS 42K0E
+SELECT explode(array(1, 2)) AS x, count(*) OVER () AS n FROM range(3);
+--> struct<x:int,n:bigint>
+--> 1	6
+--> 1	6
+--> 1	6
+--> 2	6
+--> 2	6
+--> 2	6
+SELECT explode(array(1, 2)) AS x, count(*) OVER () AS n, count(*) AS c FROM range(3);
+--> struct<x:int,n:bigint,c:bigint>
+--> 1	1	3
+--> 2	1	3
+SELECT explode(collect_list(id)) AS x FROM range(2) GROUP BY ALL;
+--> struct<x:bigint>
+--> 0
+--> 1
+SELECT id, explode(array(1)) AS x FROM range(2) GROUP BY id, x;
+--> error UNRESOLVED_COLUMN.WITH_SUGGESTION 42703
+SET spark.sql.mapKeyDedupPolicy = LAST_WIN;
+--> struct<key:string,value:string>
+--> spark.sql.mapKeyDedupPolicy	LAST_WIN
+SELECT map(1, 2, 3, 4, 1, 5);
+--> struct<map(1, 2, 3, 4, 1, 5):map<int,int>>
+--> {1 -> 5, 3 -> 4}

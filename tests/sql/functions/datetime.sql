@@ -73,3 +73,6 @@ SELECT make_date(2021, 2, 29);
 SELECT current_date = DATE(now()) AS a, current_timestamp() = now() AS b, current_timezone();
 --> struct<a:boolean,b:boolean,current_timezone():string>
 --> true	true	UTC
+SELECT try_to_timestamp('30-365', 'dd-DDD') AS a, try_to_timestamp('12-365', 'MM-DDD') AS b, try_to_timestamp('1 2', 'd d') AS c, DATE '2020-01-01' + NULL, DATE '2020-01-01' - NULL;
+--> struct<a:timestamp,b:timestamp,c:timestamp,DATE '2020-01-01' + NULL:timestamp,(DATE '2020-01-01' - NULL):interval day>
+--> NULL	1970-12-31 00:00:00	NULL	NULL	NULL

@@ -64,3 +64,8 @@ SELECT raise_error('stop');
 SELECT assert_true(1 < 2) IS NULL AS ok;
 --> struct<ok:boolean>
 --> true
+SELECT uuid(123) AS a, uuid(-5L) AS b FROM range(0, 3, 1, 2);
+--> struct<a:string,b:string>
+--> 4c99192d-23d6-4d88-b814-a634398120f0	e338c8ff-0ff5-447d-95a9-d0fbf8bc6331
+--> a4ab25b4-940b-45c0-96fa-bc7a0760ff0d	2d646eed-b0d8-473d-a25b-281982fcda77
+--> d0f269be-5668-4fc9-b1e5-d1eeea893c64	8d98afbe-5469-4e37-b487-354b6cf20da2

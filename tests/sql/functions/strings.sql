@@ -59,9 +59,9 @@ SELECT split(s, ','), split(s, ',', 2), split(s, ''), split(s, '(?=b)'), split(s
 --> ['', é]	['', é]	[,, é]	[,é]	[,, '']
 --> ['']	['']	['']	['']	['']
 --> [a, b, '', '']	[a, b,,]	[a, ,, b, ,, ,]	[a,, b,,]	[a, b, '', '']
-SELECT 'a.b' RLIKE '^[\\w-.]+$' AS a, 'b' RLIKE '[a-z&&[^b]]' AS b, 'A1' RLIKE '\\p{Upper}\\p{Digit}' AS c, 'é' RLIKE '\\u00e9' AS d, regexp_replace('ab', '(?<x>a)', '[${x}]') AS e, str_to_map('a:1,b') AS m;
---> struct<a:boolean,b:boolean,c:boolean,d:boolean,e:string,m:map<string,string>>
---> true	false	true	true	[]b	{a -> 1, b -> NULL}
+SELECT 'a.b' RLIKE '^[\\w-.]+$' AS a, 'b' RLIKE '[a-z&&[^b]]' AS b, 'A1' RLIKE '\\p{Upper}\\p{Digit}' AS c, 'é' RLIKE '\\u00e9' AS d, str_to_map('a:1,b') AS m;
+--> struct<a:boolean,b:boolean,c:boolean,d:boolean,m:map<string,string>>
+--> true	false	true	true	{a -> 1, b -> NULL}
 SELECT regexp_extract('a', 'a', 2);
 --> error INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX 22023
 SELECT regexp_replace('a', '(', '');

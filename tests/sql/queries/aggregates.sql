@@ -53,8 +53,12 @@ SELECT k, 1 / (sum(v) - 30) AS r FROM t GROUP BY k HAVING sum(v) <> 30;
 SELECT 1 AS one FROM t HAVING count(*) > 1;
 --> struct<one:int>
 --> 1
-SELECT s FROM t GROUP BY s, k HAVING count(*) > 0 ORDER BY sum(v) DESC, k;
---> error UNRESOLVED_COLUMN.WITH_SUGGESTION 42703
+SELECT s FROM t GROUP BY s, k ORDER BY sum(v) DESC, k;
+--> struct<s:string>
+--> NULL
+--> a
+--> b
+--> a
 SELECT k, sum(v) AS v FROM t GROUP BY k ORDER BY v DESC LIMIT 2;
 --> struct<k:int,v:bigint>
 --> NULL	50
@@ -126,3 +130,16 @@ SELECT grouping(k) FROM t GROUP BY k;
 --> error UNSUPPORTED_GROUPING_EXPRESSION 42K0E
 SELECT grouping(v) FROM t GROUP BY CUBE (k);
 --> error GROUPING_COLUMN_MISMATCH 42803
+SELECT struct(1 AS a) AS s FROM VALUES (struct(0 AS a), 1) AS u(s, i) GROUP BY s HAVING s.a > 0;
+--> struct<s:struct<a:int>>
+SELECT transform(array(k), x -> x + 1) AS a, count(*) FROM t GROUP BY transform(array(k), x -> x + 1);
+--> struct<a:array<int>,count(1):bigint>
+--> [2]	2
+--> [3]	2
+--> [NULL]	1
+SELECT count(*) FROM VALUES (1), (2) AS u(all) GROUP BY all;
+--> struct<count(1):bigint>
+--> 1
+--> 1
+SELECT count() FROM t;
+--> error WRONG_NUM_ARGS.WITH_SUGGESTION 42605

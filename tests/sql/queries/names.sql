@@ -79,3 +79,13 @@ WITH u AS (SELECT a FROM t), t AS (SELECT a + 1 AS a FROM u) SELECT * FROM t JOI
 WITH u(x) AS (SELECT 1) SELECT (WITH u AS (SELECT 2 AS x) SELECT x FROM u) AS inner_x, x FROM u;
 --> struct<inner_x:int,x:int>
 --> 2	1
+WITH u AS (SELECT t.*, a FROM t) SELECT a FROM u;
+--> struct<a:int>
+--> 1
+--> 2
+--> 3
+SELECT (SELECT max(b) FROM t AS u WHERE u.a = t.a), (a, 1), int(b), int('1'), -a, negative(a) FROM t;
+--> struct<scalarsubquery(a):int,named_struct(a, a, col2, 1):struct<a:int,col2:int>,b:int,1:int,(- a):int,negative(a):int>
+--> 10	{1, 1}	10	1	-1	-1
+--> 20	{3, 1}	20	1	-3	-3
+--> 30	{2, 1}	30	1	-2	-2

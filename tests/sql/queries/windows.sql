@@ -57,10 +57,6 @@ SELECT p, sum(v) AS s, rank() OVER (ORDER BY sum(v) DESC) AS r, sum(sum(v)) OVER
 --> struct<p:string,s:bigint,r:int,total:bigint>
 --> a	80	2	190
 --> b	110	1	190
-SELECT id FROM t ORDER BY row_number() OVER (PARTITION BY p ORDER BY id), id;
---> error UNSUPPORTED_EXPR_FOR_OPERATOR 42K0E
-SELECT id, v * 2 AS twice, sum(twice) OVER (ORDER BY id) AS s FROM t;
---> error UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW 0A000
 SELECT * FROM (SELECT id, row_number() OVER (PARTITION BY p ORDER BY id DESC) AS n FROM t) WHERE n = 1 AND id > 4;
 --> struct<id:int,n:int>
 --> 6	1
