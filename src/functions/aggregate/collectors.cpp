@@ -1,10 +1,8 @@
 #include "functions/aggregate/collectors.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "errors/spark_error.h"
 #include "functions/aggregate/families.h"
 #include "vector/key_table.h"
 #include "vector/rearrange.h"
@@ -60,8 +58,7 @@ class Collector : public Accumulator {
 /// Collects the first argument's values that are not null, and makes its result from their lists.
 class ValueCollector final : public Collector {
  public:
-  using Finish = std::function<VectorPtr(const VectorPtr& lists)>;
-  ValueCollector(const Type& type, Finish finish)
+  ValueCollector(const Type& type, FinishLists finish)
       : list_type_(Type::array(type, false)), finish_(std::move(finish)), values_(type) {}
 
   void add(const Vectors& arguments, const Groups& groups) override {
@@ -81,7 +78,7 @@ class ValueCollector final : public Collector {
 
  private:
   Type list_type_;
-  Finish finish_;
+  FinishLists finish_;
   VectorBuilder values_;
   std::vector<RowIndex> owners_;
 };
@@ -131,9 +128,8 @@ class DistinctCollector final : public Collector {
 
 AggregateFunction bind_collect_list(const CallSite& call) {
   const Type& type = call.arguments[0].type;
-  const ValueCollector::Finish as_it_is = [](const VectorPtr& lists) { return lists; };
-  auto function =
-      aggregate_of<ValueCollector>({"collect_list", {type}, Type::array(type, false), false}, type, as_it_is);
+  auto function = collecting({"collect_list", {type}, Type::array(type, false), false},
+                             [](const VectorPtr& lists) { return lists; });
   function.order_sensitive = true;
   return function;
 }
@@ -143,73 +139,12 @@ AggregateFunction bind_collect_set(const CallSite& call) {
   function.name = "collect_set";
   return function;
 }
-
-/// Reorders `values`.
-double percentile_of(std::span<double> values, double fraction) {
-  const auto less = [](double left, double right) { return compare_reals(left, right) < 0; };
-  const double position = static_cast<double>(values.size() - 1) * fraction;
-  const double below = std::floor(position);
-  const auto lower = values.begin() + static_cast<ptrdiff_t>(below);
-  std::ranges::nth_element(values, lower, less);
-  if (position == below) return *lower;
-  const double higher = *std::min_element(lower + 1, values.end(), less);
-  return higher == *lower ? higher : ((below + 1 - position) * *lower) + ((position - below) * higher);
-}
-
-VectorPtr percentiles_of(const Vector& lists, const std::vector<double>& fractions, const Type& type) {
-  VectorBuilder result(type);
-  for (const ListRange range : std::span(lists.data<ListRange>(), lists.size)) {
-    if (range.size == 0) {
-      result.append_null();
-      continue;
-    }
-    const double* first = lists.children[0]->data<double>() + range.offset;
-    std::vector<double> values(first, first + range.size);
-    for (const double fraction : fractions)
-      (type.is_nested() ? result.child() : result).append_slot(percentile_of(values, fraction));
-    if (type.is_nested()) result.close_row();
-  }
-  return result.finish();
-}
-
-double fraction_of(const Value& value) {
-  if (value.is_null())
-    throw SparkError(ErrorKind::kAnalysis, "DATATYPE_MISMATCH.UNEXPECTED_NULL",
-                     "A percentage cannot be null.");
-  const double fraction = value.type().is_floating()
-                              ? value.real()
-                              : static_cast<double>(value.integer()) / std::pow(10.0, value.type().scale());
-  if (!(fraction >= 0 && fraction <= 1)) {
-    throw SparkError(ErrorKind::kAnalysis, "DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE",
-                     "A percentage must lie between 0 and 1.");
-  }
-  return fraction;
-}
-
-AggregateFunction bind_percentile(const CallSite& call) {
-  const Type& input = call.arguments[0].type;
-  if (input.is(TypeId::kYearMonthInterval) || input.is(TypeId::kDayTimeInterval))
-    throw unsupported("percentiles of intervals");
-  if (call.arguments.size() > 2) throw unsupported("`percentile` with a frequency");
-  Signature signature{std::string(call.name), {coerced_argument(call, 0, TypeId::kDouble)}, TypeId::kDouble};
-  std::vector<double> fractions{0.5};
-  if (call.arguments.size() == 2) {
-    const Value& wanted = constant_argument(call, 1);
-    const bool several = wanted.type().is(TypeId::kArray);
-    if (!(several ? wanted.type().element() : wanted.type()).is_numeric() && !wanted.is_null())
-      throw_unexpected_type(call, 1, "DOUBLE");
-    fractions.clear();
-    for (const Value& value : several ? wanted.items() : std::vector{wanted})
-      fractions.push_back(fraction_of(value));
-    if (several) signature.type = Type::array(TypeId::kDouble, false);
-    signature.argument_types.push_back(wanted.type());
-  }
-  const ValueCollector::Finish finish = [fractions, type = signature.type](const VectorPtr& lists) {
-    return percentiles_of(*lists, fractions, type);
-  };
-  return aggregate_of<ValueCollector>(std::move(signature), Type(TypeId::kDouble), finish);
-}
 }  // namespace
+
+AggregateFunction collecting(Signature signature, const FinishLists& finish) {
+  const Type type = signature.argument_types[0];
+  return aggregate_of<ValueCollector>(std::move(signature), type, finish);
+}
 
 AggregateFunction with_distinct(const AggregateFunction& function) {
   if (function.ignores_duplicates) return function;
@@ -222,7 +157,5 @@ AggregateFunction with_distinct(const AggregateFunction& function) {
 void register_collectors(FunctionRegistry& registry) {
   registry.add({"collect_list", "array_agg"}, {1, 1, "The values as an array.", bind_collect_list});
   registry.add({"collect_set"}, {1, 1, "The distinct values as an array.", bind_collect_set});
-  registry.add({"percentile"}, {2, 3, "The exact percentile or percentiles, interpolated.", bind_percentile});
-  registry.add({"median"}, {1, 1, "The exact median.", bind_percentile});
 }
 }  // namespace skiff

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "functions/aggregate/families.h"
+#include "functions/scalar.h"
 #include "vector/builder.h"
 #include "vector/compare.h"
 #include "vector/dispatch.h"
@@ -161,12 +162,12 @@ AggregateFunction fold_function(std::string_view name, const Type& type, FoldOp 
 
 AggregateFunction bind_extreme(const CallSite& call) {
   const bool least = call.name.starts_with("min");
-  const Type& key = ordered_argument(call, call.arguments.size() - 1);
+  const Type& key = call.arguments.back().type;
+  require_orderable(call.name, key);
   if (call.arguments.size() == 1 && key.physical() < Physical::kString) {
     return fold_function(call.name, key, least ? FoldOp::kMin : FoldOp::kMax);
   }
-  std::vector<Type> types;
-  for (const Argument& argument : call.arguments) types.push_back(argument.type);
+  const std::vector<Type> types = types_of(call);
   auto function = aggregate_of<ChosenRow>({std::string(call.name), types, types[0]}, types,
                                           least ? Choice::kLeast : Choice::kGreatest, true);
   function.ignores_duplicates = true;

@@ -1,17 +1,8 @@
 #include "functions/aggregate/families.h"
 
-#include <algorithm>
-
 #include "errors/spark_error.h"
 
 namespace skiff {
-namespace {
-bool lacks_order(const Type& type) {
-  return type.is(TypeId::kMap) || type.is(TypeId::kCalendarInterval) ||
-         std::ranges::any_of(type.fields(), [](const Field& field) { return lacks_order(field.type); });
-}
-}  // namespace
-
 std::span<const int64_t> Groups::sizes() const {
   if (sizes_.empty()) {
     sizes_.resize(count);
@@ -29,20 +20,12 @@ Type coerced_argument(const CallSite& call, size_t index, const Type& wanted) {
   return wanted;
 }
 
-const Type& ordered_argument(const CallSite& call, size_t index) {
-  const Type& type = call.arguments[index].type;
-  if (lacks_order(type)) {
-    throw SparkError(
-        ErrorKind::kAnalysis, "DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
-        str_cat('`', call.name, "` needs values that have an order, and \"", type.sql(), "\" has none."));
-  }
-  return type;
-}
-
 void register_aggregate_functions(FunctionRegistry& registry) {
   register_counts_and_sums(registry);
   register_extremes(registry);
   register_moments(registry);
   register_collectors(registry);
+  register_order_statistics(registry);
+  register_hyperloglog(registry);
 }
 }  // namespace skiff

@@ -7,11 +7,11 @@ void register_counts_and_sums(FunctionRegistry& registry);
 void register_extremes(FunctionRegistry& registry);
 void register_moments(FunctionRegistry& registry);
 void register_collectors(FunctionRegistry& registry);
+void register_order_statistics(FunctionRegistry& registry);
+void register_hyperloglog(FunctionRegistry& registry);
 
 /// The type that argument `index` is implicitly cast to where `wanted` is expected; else throws.
 Type coerced_argument(const CallSite& call, size_t index, const Type& wanted);
-/// The argument's type, if values of it can be ordered; else throws.
-const Type& ordered_argument(const CallSite& call, size_t index);
 
 /// An aggregate function whose accumulators are `Kind(arguments...)`.
 template <class Kind, class... Arguments>

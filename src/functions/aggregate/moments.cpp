@@ -185,6 +185,22 @@ void register_moments(FunctionRegistry& registry) {
       registry, {"covar_samp"}, "The sample covariance.", +[](Two s) { return ratio(s.xy, s.n - 1); });
   add_statistic(
       registry, {"covar_pop"}, "The population covariance.", +[](Two s) { return ratio(s.xy, s.n); });
+  // A regression's first argument, the states' x, is the dependent one.
+  add_statistic(
+      registry, {"regr_syy"}, "The dependent values' sum of squares.",
+      +[](Two s) { return Statistic(s.xx); });
+  add_statistic(
+      registry, {"regr_sxx"}, "The independent values' sum of squares.",
+      +[](Two s) { return Statistic(s.yy); });
+  add_statistic(
+      registry, {"regr_sxy"}, "The sum of products of the deviations.",
+      +[](Two s) { return Statistic(s.xy); });
+  add_statistic(
+      registry, {"regr_slope"}, "The slope of the least-squares line.",
+      +[](Two s) { return ratio(s.xy, s.yy); });
+  add_statistic(
+      registry, {"regr_intercept"}, "The intercept of the least-squares line.",
+      +[](Two s) { return s.yy == 0 ? Statistic() : s.mean_x - (s.xy / s.yy * s.mean_y); });
   registry.add({"corr"}, {2, 2, "Pearson's coefficient of correlation.", bind_correlation});
 }
 }  // namespace skiff

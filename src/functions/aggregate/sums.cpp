@@ -278,6 +278,7 @@ void register_counts_and_sums(FunctionRegistry& registry) {
   const AggregateBinder mean = [](const CallSite& call) { return bind_total(call, Total::kMean); };
   registry.add({"count"},
                {0, FunctionEntry::kAnyNumber, "The number of rows where no argument is null.", bind_count});
+  registry.add({"regr_count"}, {2, 2, "The number of pairs without a null.", bind_count});
   registry.add({"count_if"}, {1, 1, "The number of rows where the condition is true.", bind_count_if});
   registry.add({"sum"}, {1, 1, "The sum of the values.", sum});
   registry.add({"try_sum"}, {1, 1, "The sum of the values, or null if it overflows.", sum});

@@ -1,3 +1,5 @@
+#include "functions/hash/row_hashes.h"
+
 #include <xxhash.h>
 
 #include <algorithm>
@@ -11,6 +13,8 @@
 
 namespace skiff {
 namespace {
+constexpr int kSeed = 42;
+
 struct XxHash64 {
   using Hash = uint64_t;
   static Hash of_int(uint32_t value, Hash seed) { return XXH64(&value, sizeof(value), seed); }
@@ -70,7 +74,6 @@ Hasher::Hash hash_value(const Vector& vector, RowIndex row, typename Hasher::Has
 
 template <class Hasher>
 VectorPtr hash_arguments(const KernelCall& call) {
-  constexpr int kSeed = 42;
   const MutableVectorPtr result = make_flat(call.type, call.rows);
   auto* hashes = result->data<typename Hasher::Hash>();
   std::fill_n(hashes, call.rows, kSeed);
@@ -91,6 +94,8 @@ FunctionEntry row_hash(std::string_view description, TypeId type, VectorPtr (*ke
   });
 }
 }  // namespace
+
+uint64_t xxhash64_of(const Vector& vector, RowIndex row) { return hash_value<XxHash64>(vector, row, kSeed); }
 
 void register_row_hashes(FunctionRegistry& registry) {
   registry.add({"hash"},
