@@ -204,7 +204,10 @@ class Speller {
   }
 
   std::string spell_call(const UnresolvedCall& call) const {
-    const std::string name = ascii_lower(call.name) == "array_agg" ? "collect_list" : ascii_lower(call.name);
+    std::string name = ascii_lower(call.name);
+    if (name == "array_agg") name = "collect_list";
+    if (name == "dateadd") name = "date_add";
+    if (name == "uuid") return "uuid()";
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
     if (listed(" first last first_value last_value any_value ", name)) arguments = arguments.first(1);

@@ -4,6 +4,7 @@
 
 #include "functions/families.h"
 #include "functions/hash/murmur3.h"
+#include "functions/math/strict_math.h"
 #include "functions/scalar.h"
 #include "types/value_text.h"
 #include "vector/builder.h"
@@ -35,7 +36,7 @@ class XorShift {
       const double y = (2 * uniform()) - 1;
       const double square = (x * x) + (y * y);
       if (square >= 1 || square == 0) continue;
-      const double factor = std::sqrt(-2 * std::log(square) / square);
+      const double factor = std::sqrt(-2 * strict_log(square) / square);
       spare_ = y * factor;
       return x * factor;
     }

@@ -90,6 +90,10 @@ void register_datetime_construction(FunctionRegistry& registry) {
                making_timestamp("As make_timestamp, always with a zone.", kTimestamp, false));
   registry.add({"make_timestamp_ntz"},
                making_timestamp("As make_timestamp, always without a zone.", kTimestampNtz, false));
+  registry.add({"try_make_timestamp_ltz"},
+               making_timestamp("As make_timestamp_ltz, but NULL for bad fields.", kTimestamp, true));
+  registry.add({"try_make_timestamp_ntz"},
+               making_timestamp("As make_timestamp_ntz, but NULL for bad fields.", kTimestampNtz, true));
   registry.add({"make_ym_interval"},
                making_interval("An interval of years and months.", kYearMonthInterval, 2, lift(make_months)));
   registry.add({"make_dt_interval"}, making_interval("An interval of days, hours, minutes and seconds.",

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "functions/families.h"
+#include "functions/math/strict_math.h"
 #include "functions/scalar.h"
 
 namespace skiff {
@@ -25,15 +26,21 @@ Kernel logarithm(double (*compute)(double), double floor = 0) {
 
 ScalarFunction bind_log(const CallSite& call) {
   const auto to_base = [](double base, double value) {
-    return base <= 0 || value <= 0 ? std::nullopt : std::optional(std::log(value) / std::log(base));
+    return base <= 0 || value <= 0 ? std::nullopt : std::optional(strict_log(value) / strict_log(base));
   };
   return bind_scalar(call, {kDouble}, kDouble,
-                     call.arguments.size() == 1 ? logarithm(std::log) : lift(to_base), kNullable);
+                     call.arguments.size() == 1 ? logarithm(strict_log) : lift(to_base), kNullable);
 }
 
 /// Java gives NaN where C gives 1.
 double java_power(double base, double exponent) {
   return std::abs(base) == 1 && !std::isfinite(exponent) ? std::nan("") : std::pow(base, exponent);
+}
+
+double java_cosh(double x) {
+  if (!(std::abs(x) > std::numbers::ln2 / 2 && std::abs(x) < 709)) return std::cosh(x);
+  const double rising = strict_exp(std::abs(x));
+  return (0.5 * rising) + (0.5 / rising);
 }
 
 std::optional<int64_t> factorial(int64_t number) {
@@ -59,7 +66,7 @@ void register_elementary(FunctionRegistry& registry) {
   registry.add({"cbrt"}, of_double("The cube root.", [](double x) {
                  return static_cast<double>(std::cbrt(static_cast<long double>(x)));
                }));
-  registry.add({"exp"}, of_double("e to the given power.", std::exp));
+  registry.add({"exp"}, of_double("e to the given power.", strict_exp));
   registry.add({"expm1"}, of_double("exp(x) - 1.", std::expm1));
   registry.add({"sin"}, of_double("The sine.", std::sin));
   registry.add({"cos"}, of_double("The cosine.", std::cos));
@@ -71,11 +78,12 @@ void register_elementary(FunctionRegistry& registry) {
   registry.add({"acos"}, of_double("The inverse cosine.", std::acos));
   registry.add({"atan"}, of_double("The inverse tangent.", std::atan));
   registry.add({"sinh"}, of_double("The hyperbolic sine.", std::sinh));
-  registry.add({"cosh"}, of_double("The hyperbolic cosine.", std::cosh));
+  registry.add({"cosh"}, of_double("The hyperbolic cosine.", java_cosh));
   registry.add({"tanh"}, of_double("The hyperbolic tangent.", std::tanh));
   registry.add({"asinh"}, of_double("The inverse hyperbolic sine.", std::asinh));
   registry.add({"acosh"}, of_double("The inverse hyperbolic cosine.", std::acosh));
-  registry.add({"atanh"}, of_double("The inverse hyperbolic tangent.", std::atanh));
+  registry.add({"atanh"}, of_double("The inverse hyperbolic tangent.",
+                                    [](double x) { return 0.5 * (std::log1p(x) - std::log1p(-x)); }));
   registry.add({"degrees"}, of_double("Radians as degrees.", [](double x) { return x * (180 / pi); }));
   registry.add({"radians"}, of_double("Degrees as radians.", [](double x) { return x * (pi / 180); }));
   registry.add({"rint"}, of_double("The nearest whole number, ties to even.", std::nearbyint));
@@ -86,12 +94,12 @@ void register_elementary(FunctionRegistry& registry) {
   registry.add({"atan2"}, of_two_doubles("The angle of the point (x, y), with y first.",
                                          [](double y, double x) { return std::atan2(y + 0.0, x + 0.0); }));
   registry.add({"hypot"}, of_two_doubles("The length of the hypotenuse.", std::hypot));
-  registry.add({"ln"}, fixed("The natural logarithm.", {kDouble}, kDouble, logarithm(std::log), kNullable));
+  registry.add({"ln"}, fixed("The natural logarithm.", {kDouble}, kDouble, logarithm(strict_log), kNullable));
   registry.add({"log10"},
-               fixed("The logarithm to base 10.", {kDouble}, kDouble, logarithm(std::log10), kNullable));
+               fixed("The logarithm to base 10.", {kDouble}, kDouble, logarithm(strict_log10), kNullable));
   registry.add({"log2"},
                fixed("The logarithm to base 2.", {kDouble}, kDouble,
-                     logarithm([](double x) { return std::log(x) / std::numbers::ln2; }), kNullable));
+                     logarithm([](double x) { return strict_log(x) / std::numbers::ln2; }), kNullable));
   registry.add({"log1p"}, fixed("ln(1 + x).", {kDouble}, kDouble, logarithm(std::log1p, -1), kNullable));
   registry.add({"log"}, overloaded("The logarithm to base e, or to the base given first.", 1, 2, bind_log));
   registry.add({"pi"}, fixed("The number pi.", {}, kDouble, constant_kernel(Value::of_real(kDouble, pi))));

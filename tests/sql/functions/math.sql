@@ -69,3 +69,10 @@ SELECT uuid(123) AS a, uuid(-5L) AS b FROM range(0, 3, 1, 2);
 --> 4c99192d-23d6-4d88-b814-a634398120f0	e338c8ff-0ff5-447d-95a9-d0fbf8bc6331
 --> a4ab25b4-940b-45c0-96fa-bc7a0760ff0d	2d646eed-b0d8-473d-a25b-281982fcda77
 --> d0f269be-5668-4fc9-b1e5-d1eeea893c64	8d98afbe-5469-4e37-b487-354b6cf20da2
+-- Every bit of these must be Java's.
+SELECT sum(hash(exp(x * 700))) AS a, sum(hash(exp(x))) AS b, sum(hash(ln(abs(x) * 1e6))) AS c, sum(hash(ln(1 + x / 2))) AS d, sum(hash(log10(abs(x) * 50))) AS e, sum(hash(log2(abs(x)))) AS f, sum(hash(g)) AS g FROM (SELECT rand(1) * 2 - 1 AS x, randn(2) AS g FROM range(0, 20000, 1, 1));
+--> struct<a:bigint,b:bigint,c:bigint,d:bigint,e:bigint,f:bigint,g:bigint>
+--> 27803145046	-69939601206	444757348998	-14858059424	-63677276402	-125866973795	202819482185
+SELECT exp(1), ln(3), ln(1.0000001D), ln(4.9e-324D), exp(-745), exp(710), log10(1000), log10(0.001), cosh(1), try_make_timestamp_ntz(2020, 13, 1, 0, 0, 0);
+--> struct<EXP(1):double,ln(3):double,ln(1.0000001):double,ln(4.9E-324):double,EXP(-745):double,EXP(710):double,LOG10(1000):double,LOG10(0.001):double,COSH(1):double,try_make_timestamp_ntz(2020, 13, 1, 0, 0, 0):timestamp_ntz>
+--> 2.7182818284590455	1.0986122886681096	9.999999505838704e-08	-744.4400719213812	5e-324	inf	3.0	-3.0	1.543080634815244	NULL
