@@ -27,6 +27,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.parquet.compression.codec", "snappy", kAnything},
     {"spark.sql.sources.partitionColumnTypeInference.enabled", "true", kBoolean},
     {"spark.sql.sources.partitionOverwriteMode", "STATIC", kAnything},
+    {"spark.sql.variable.substitute", "true", kBoolean},
     {"skiff.batchRows", "4096", kPositiveInteger},
     {"skiff.forceSpill", "false", kBoolean},
     {"skiff.optimizer", "true", kBoolean},

@@ -9,10 +9,37 @@
 namespace skiff {
 namespace {
 constexpr int kMaxHeight = 5000;
+constexpr size_t kMaxSubstitutedBytes = size_t{128} << 20;
+
+/// Replaces `${key}` by that setting, or by nothing if it is not set. Spark does so inside strings too.
+std::string substitute_settings(std::string_view sql, const SqlSettings& settings) {
+  const auto& values = settings.overrides;
+  if (const auto on = values.find("spark.sql.variable.substitute");
+      on != values.end() && on->second == "false")
+    return std::string(sql);
+  std::string out;
+  for (size_t open = sql.find("${"); open != std::string_view::npos; open = sql.find("${")) {
+    const size_t close = sql.find_first_of("} \t\r\n", open);
+    if (close == std::string_view::npos) break;
+    std::string_view key = sql.substr(open + 2, close - open - 2);
+    const bool reference = sql[close] == '}' && !key.empty();
+    out += sql.substr(0, reference ? open : close + 1);
+    sql.remove_prefix(close + 1);
+    if (!reference) continue;
+    for (const std::string_view prefix : {"spark:", "sparkconf:", "hiveconf:", "hivevar:"}) {
+      if (key.starts_with(prefix)) key.remove_prefix(prefix.size());
+    }
+    if (key.starts_with("env:") || key.starts_with("system:"))
+      throw unsupported(str_cat("${", key, "} in SQL"));
+    if (const auto found = values.find(key); found != values.end()) out += found->second;
+    if (out.size() > kMaxSubstitutedBytes) throw too_complex("bytes", kMaxSubstitutedBytes);
+  }
+  return out.append(sql);
+}
 }  // namespace
 
 Grammar::Grammar(std::string_view sql, const SqlSettings& settings, const SqlParameters& parameters)
-    : in_(sql, settings), parameters_(parameters) {
+    : in_(substitute_settings(sql, settings), settings), parameters_(parameters) {
   for (size_t token = 0; !in_.at(TokenKind::kEnd, token); ++token) {
     if (in_.at("?", token)) parameter_of_token_.emplace(token, parameter_of_token_.size());
   }

@@ -79,3 +79,15 @@ SELECT * FROM above;
 DROP VIEW base;
 SELECT * FROM above;
 --> error TABLE_OR_VIEW_NOT_FOUND 42P01
+SET my.number=41;
+--> struct<key:string,value:string>
+--> my.number	41
+SELECT ${my.number} + 1 AS a, '${hivevar:my.number}|${my.unset}|${not closed}|${}' AS b;
+--> struct<a:int,b:string>
+--> 42	41||${not closed}|${}
+SET spark.sql.variable.substitute=false;
+--> struct<key:string,value:string>
+--> spark.sql.variable.substitute	false
+SELECT '${my.number}' AS b;
+--> struct<b:string>
+--> ${my.number}
