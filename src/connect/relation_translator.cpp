@@ -82,9 +82,11 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
       return make_plan(UnresolvedTail{plan(relation.tail().input()), relation.tail().limit()});
     case Relation::kSample: {
       const auto& sample = relation.sample();
-      return make_plan(UnresolvedSample{
-          plan(sample.input()), sample.lower_bound(), sample.upper_bound(), sample.with_replacement(),
-          sample.has_seed() ? sample.seed() : statement_.settings().now_micros});
+      PlanPtr input = plan(sample.input());
+      if (sample.deterministic_order()) input = FrameRewrites(statement_, input).in_fixed_order();
+      return make_plan(
+          UnresolvedSample{input, sample.lower_bound(), sample.upper_bound(), sample.with_replacement(),
+                           sample.has_seed() ? sample.seed() : statement_.settings().now_micros});
     }
     case Relation::kDeduplicate: {
       const auto& distinct = relation.deduplicate();

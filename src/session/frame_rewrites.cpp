@@ -37,6 +37,10 @@ ExprPtr aggregated_where(const ExprPtr& expr, const ExprPtr& condition) {
   });
 }
 
+bool holds_map(const Type& type) {
+  return type.is(TypeId::kMap) || std::ranges::any_of(type.fields(), holds_map, &Field::type);
+}
+
 /// Numbers stand in for numbers; strings and booleans only for their own type.
 bool is_same_family(const Type& left, const Type& right) {
   return left.id() == right.id() || (left.is_numeric() && right.is_numeric());
@@ -176,6 +180,15 @@ PlanPtr FrameRewrites::describe(const Names& names) const {
   const PlanPtr totals =
       make_plan(UnresolvedSelect{input, {named("rows", call_of("array", rows))}, {Grouping::Kind::kSets}});
   return make_plan(UnresolvedSelect{totals, {call_of("inline", {column_named("rows")})}});
+}
+
+PlanPtr FrameRewrites::in_fixed_order() const {
+  UnresolvedSort sort{.input = input_, .global = false, .ordinals = true};
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (!holds_map(columns_[i].type))
+      sort.keys.push_back({make_literal(Value::of_int(static_cast<int32_t>(i) + 1))});
+  }
+  return sort.keys.empty() ? input_ : make_plan(std::move(sort));
 }
 
 Attributes FrameRewrites::columns_of(const Exprs& items) const {

@@ -22,6 +22,8 @@ class FrameRewrites {
   /// `df.to(schema)`
   PlanPtr conform(const Schema& schema) const;
   PlanPtr describe(const Names& names) const;
+  /// Each partition in an order that repeats, so that the parts of `randomSplit` do not overlap.
+  PlanPtr in_fixed_order() const;
   /// Without `values` it runs a query to find them.
   PlanPtr pivot(const Exprs& keys, const ExprPtr& column, std::vector<Value> values,
                 const Exprs& aggregates) const;
