@@ -1,5 +1,8 @@
 #include "analyzer/scope.h"
 
+#include <unicode/stringoptions.h>
+#include <unicode/unistr.h>
+
 #include <algorithm>
 
 #include "functions/string/edit_distance.h"
@@ -55,7 +58,10 @@ bool same_name(std::string_view left, std::string_view right, const SqlSettings&
   const auto lower = [](char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter;
   };
-  return std::ranges::equal(left, right, {}, lower, lower);
+  const auto* differing = std::ranges::mismatch(left, right, {}, lower, lower).in1;
+  if (differing == left.end() || (*differing & 0x80) == 0) return differing == left.end();
+  return icu::UnicodeString::fromUTF8(left).caseCompare(icu::UnicodeString::fromUTF8(right),
+                                                        U_FOLD_CASE_DEFAULT) == 0;
 }
 
 bool is_qualified_by(const Column& column, std::span<const std::string> parts, const SqlSettings& settings) {

@@ -182,6 +182,13 @@ Value read_interval(TokenCursor& in) {
     const Type type = read_interval_fields(in, "INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION");
     if (!quoted) in.fail(first, "_LEGACY_ERROR_TEMP_0027", "An interval with TO needs its value in quotes.");
     const auto slot = parse_interval_fields(text, type);
+    if (slot && in.is_enabled("spark.sql.legacy.interval.enabled", false)) {
+      const CalendarInterval interval =
+          type.is(TypeId::kYearMonthInterval)
+              ? CalendarInterval{static_cast<int32_t>(*slot), 0, 0}
+              : CalendarInterval{0, static_cast<int32_t>(*slot / kMicrosPerDay), *slot % kMicrosPerDay};
+      return Value::of_integer(TypeId::kCalendarInterval, pack_interval(interval));
+    }
     if (slot) return Value::of_integer(type, *slot);
     in.fail(first,
             type.is(TypeId::kYearMonthInterval)

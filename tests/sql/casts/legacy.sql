@@ -44,3 +44,6 @@ SET spark.sql.legacy.interval.enabled = true;
 SELECT STRING(DATE '2020-03-01' - DATE '2020-01-31') AS a, STRING(DATE '2020-01-31' - DATE '2020-03-01') AS b, STRING(TIMESTAMP '2020-01-03' - TIMESTAMP '2020-01-01') AS c;
 --> struct<a:string,b:string,c:string>
 --> 1 months 1 days	-1 months -1 days	48 hours
+SELECT STRING(INTERVAL '1-2' YEAR TO MONTH) AS a, STRING(INTERVAL '-1 2:03' DAY TO MINUTE) AS b;
+--> struct<a:string,b:string>
+--> 1 years 2 months	-1 days -2 hours -3 minutes

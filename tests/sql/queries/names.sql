@@ -89,3 +89,6 @@ SELECT (SELECT max(b) FROM t AS u WHERE u.a = t.a), (a, 1), int(b), int('1'), -a
 --> 10	{1, 1}	10	1	-1	-1
 --> 20	{3, 1}	20	1	-3	-3
 --> 30	{2, 1}	30	1	-2	-2
+SELECT `ÉTÉ` FROM VALUES (1, 2) AS u(`été`, `ète`);
+--> struct<ÉTÉ:int>
+--> 1
