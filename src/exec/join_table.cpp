@@ -61,7 +61,7 @@ JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
       find({&part, 1}, part->size, slots + first);
     });
   } else {
-    context.parallel_for(1, stats, [&](size_t) { slot_count = hash_keys(keys, null_safe, slots); });
+    context.parallel_for(1, stats, [&](size_t) { slot_count = hash_keys(context, keys, null_safe, slots); });
   }
   const OperatorTimer timer(stats);
   list_rows(slots, slot_count);
@@ -83,8 +83,8 @@ RowIndex JoinTable::rank_keys() {
   return keys;
 }
 
-RowIndex JoinTable::hash_keys(std::span<const VectorPtr> keys, const std::vector<bool>& null_safe,
-                              RowIndex* slots) {
+RowIndex JoinTable::hash_keys(const QueryContext& context, std::span<const VectorPtr> keys,
+                              const std::vector<bool>& null_safe, RowIndex* slots) {
   std::vector<Type> types;
   Vector matchable;
   matchable.size = rows_.rows;
@@ -101,6 +101,7 @@ RowIndex JoinTable::hash_keys(std::span<const VectorPtr> keys, const std::vector
   std::fill_n(slots, rows_.rows, kNoRow);
   std::vector<RowIndex> ids(kInsertRows);
   for (RowIndex first = 0; first < all.rows; first += kInsertRows) {
+    context.throw_if_cancelled();
     const Batch part = slice_rows(all, first, std::min(kInsertRows, all.rows - first));
     hashed_->insert(part.columns, part.rows, ids.data());
     for (RowIndex i = 0; i < part.rows; ++i) slots[present[first + i]] = ids[i];

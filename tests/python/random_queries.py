@@ -72,7 +72,7 @@ class Queries:
             f"{equality} AND {left}.few = {right}.few",
             f"{equality} AND {inequality}",
             f"{equality} AND {self.test(self.pick([left, right]))}",
-            f"{equality} AND (({self.test(left)} AND {self.test(right)}) OR ({left}.few = 0 AND {right}.few = 1))",
+            f"{equality} AND ({self.test(left)} AND {self.test(right)} OR {left}.few = 0 AND {right}.k = 1)",
         ]
         if not self.large:
             links += [
@@ -89,13 +89,14 @@ class Queries:
         rows = f"FROM {source} WHERE {self.link(outer, inner)}"
         if self.random.random() < 0.2:
             rows += f" AND {self.subquery(inner)}"
+        uncorrelated = f"FROM {source} WHERE {self.test(inner)}"
         negation = self.pick(["", "NOT "])
         total = self.pick(["count(*)", f"max({inner}.few)", f"sum({inner}.few) + count({inner}.k)"])
         return self.pick(
             [
                 f"{negation}EXISTS (SELECT 1 {rows})",
                 f"{outer}.few {negation}IN (SELECT {inner}.k % 5 {rows})",
-                f"{outer}.k {negation}IN (SELECT {self.number(inner)} FROM {source} WHERE {self.test(inner)})",
+                f"{outer}.k {negation}IN (SELECT {self.number(inner)} {uncorrelated})",
                 f"{outer}.few < (SELECT {total} {rows})",
                 f"{outer}.few = (SELECT {inner}.few {rows} ORDER BY {inner}.id LIMIT 1)",
                 f"{negation}EXISTS (SELECT {inner}.few {rows} GROUP BY {inner}.few HAVING count(*) > 1)",
@@ -132,12 +133,13 @@ class Queries:
         window = f"OVER (PARTITION BY {self.pick('xw')} ORDER BY {order}"
         operation = self.pick(["UNION", "UNION ALL", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL"])
         totals = "count(*), count(y), CAST(sum(y) AS BIGINT), min(w), max(x)"
+        others = self.pick(["", ", count(*)"])
         text = self.pick(
             [
                 f"SELECT * FROM {rows}",
                 f"SELECT {totals} FROM {rows}",
                 f"SELECT {keys}, {totals} FROM {rows} GROUP BY {keys}",
-                f"SELECT {keys}, count(DISTINCT y){self.pick(['', ', count(*)'])} FROM {rows} GROUP BY {keys}",
+                f"SELECT {keys}, count(DISTINCT y){others} FROM {rows} GROUP BY {keys}",
                 f"SELECT y, w, {totals} FROM {rows} GROUP BY GROUPING SETS ((y, w), (y), (w))",
                 f"SELECT * FROM {rows} ORDER BY {order}{self.pick(['', ' LIMIT 7', ' LIMIT 9000 OFFSET 2'])}",
                 f"SELECT *, rank() {window}), lag(y) {window}) FROM {rows}",

@@ -1,6 +1,6 @@
 #include "functions/aggregate/families.h"
 
-#include "errors/spark_error.h"
+#include "functions/scalar.h"
 
 namespace skiff {
 std::span<const int64_t> Groups::sizes() const {
@@ -12,11 +12,8 @@ std::span<const int64_t> Groups::sizes() const {
 }
 
 Type coerced_argument(const CallSite& call, size_t index, const Type& wanted) {
-  const Type& type = call.arguments[index].type;
-  const bool converts = type.same_shape(wanted) || type.is(TypeId::kNull) ||
-                        (type.is(TypeId::kString) && (wanted.is_numeric() || call.settings.ansi)) ||
-                        (type.is_numeric() && wanted.is_numeric());
-  if (!converts) throw_unexpected_type(call, index, wanted.sql());
+  if (!can_cast_implicitly(type_of(call, index), wanted, call.settings.ansi))
+    throw_unexpected_type(call, index, wanted.sql());
   return wanted;
 }
 

@@ -131,7 +131,9 @@ class ExactSum final : public Count {
     std::vector<uint8_t> present(seen_.begin(), seen_.begin() + count);
     for (RowIndex group = 0; group < count; ++group) {
       if (present[group] == 0) continue;
-      if (total_ == Total::kMean && fits_precision(values[group], Type::kMaxPrecision)) {
+      const bool sum_fits = result_.is(TypeId::kDecimal) ? fits_precision(values[group], Type::kMaxPrecision)
+                                                         : fits(values[group]);
+      if (total_ == Total::kMean && sum_fits) {
         const int shift = result_.is(TypeId::kDecimal) ? result_.scale() - input_.scale() : 0;
         values[group] = divide_decimals(values[group], counts_[group], shift).value_or(kOverflowed);
       }
@@ -254,8 +256,10 @@ AggregateFunction bind_total(const CallSite& call, Total total) {
     result = TypeId::kLong;
     if (!is_try && !call.settings.ansi) on_overflow = OnOverflow::kWrap;
   } else {
-    return aggregate_of<RealSum>(
-        {std::move(name), {coerced_argument(call, 0, TypeId::kDouble)}, TypeId::kDouble}, total);
+    // Spark takes a timestamp as its seconds.
+    const Type real =
+        input.is(TypeId::kTimestamp) ? TypeId::kDouble : coerced_argument(call, 0, TypeId::kDouble);
+    return aggregate_of<RealSum>({std::move(name), {real}, real}, total);
   }
   return aggregate_of<ExactSum>({std::move(name), {input}, result, true, call.settings.ansi ? "ansi" : ""},
                                 input, result, total, on_overflow);

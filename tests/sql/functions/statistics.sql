@@ -43,3 +43,11 @@ SELECT g, regr_count(n, id) AS pairs, round(regr_slope(n, id), 9) AS slope, roun
 SELECT regr_slope(id, 1) AS slope, regr_intercept(id, 1) AS intercept, regr_sxx(id, NULL) AS xx FROM numbers;
 --> struct<slope:double,intercept:double,xx:double>
 --> NULL	NULL	NULL
+SELECT avg(t) AS mean, sum(t) AS total FROM VALUES (TIMESTAMP '2020-01-01 00:00:00'), (TIMESTAMP '2020-01-01 00:00:03') AS v(t);
+--> struct<mean:double,total:double>
+--> 1577836801.5	3155673603.0
+SELECT CAST(try_avg(i) AS STRING) AS mean FROM VALUES (INTERVAL '2147483647' MONTH), (INTERVAL '1' MONTH) AS v(i);
+--> struct<mean:string>
+--> NULL
+SELECT CAST(avg(i) AS STRING) AS mean FROM VALUES (INTERVAL '2147483647' MONTH), (INTERVAL '1' MONTH) AS v(i);
+--> error INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION 22015
