@@ -1,6 +1,7 @@
 #include "eval/predicates.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "vector/compare.h"
@@ -13,7 +14,7 @@ namespace {
 template <class T>
 bool slot_less(const T& left, const T& right) {
   if constexpr (std::is_floating_point_v<T>) {
-    return left < right || (left == left && right != right);
+    return left < right || (!std::isnan(left) && std::isnan(right));
   } else {
     return left < right;
   }
@@ -22,7 +23,7 @@ bool slot_less(const T& left, const T& right) {
 template <class T>
 bool slot_equal(const T& left, const T& right) {
   if constexpr (std::is_floating_point_v<T>) {
-    return left == right || (left != left && right != right);
+    return left == right || (std::isnan(left) && std::isnan(right));
   } else {
     return left == right;
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "types/value.h"
 #include "vector/dispatch.h"
@@ -22,8 +23,7 @@ uint64_t hash_slot(const T& slot) {
     return XXH3_64bits(slot.data(), slot.size());
   } else if constexpr (std::is_floating_point_v<T>) {
     // Adding zero turns -0.0 into 0.0.
-    // NOLINTNEXTLINE(misc-redundant-expression): true for NaN.
-    return hash_integer(slot != slot ? 1 : std::bit_cast<uint64_t>(static_cast<double>(slot) + 0.0));
+    return hash_integer(std::isnan(slot) ? 1 : std::bit_cast<uint64_t>(static_cast<double>(slot) + 0.0));
   } else if constexpr (std::is_same_v<T, Int128>) {
     const auto low = static_cast<int64_t>(slot);
     const uint64_t hash = hash_integer(static_cast<uint64_t>(low));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include "vector/compare.h"
@@ -28,7 +29,7 @@ uint64_t key_word(const T& slot, size_t word) {
     }
     return (std::byteswap(bytes) & ~uint64_t{0xff}) | std::min<size_t>(left, 8);
   } else if constexpr (std::is_floating_point_v<T>) {
-    if (slot != slot) return ~uint64_t{0};  // NOLINT(misc-redundant-expression): true for NaN.
+    if (std::isnan(slot)) return ~uint64_t{0};
     const auto bits = std::bit_cast<uint64_t>(static_cast<double>(slot) + 0.0);
     return (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
   } else if constexpr (std::is_same_v<T, Int128>) {
