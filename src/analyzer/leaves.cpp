@@ -3,6 +3,7 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/view_clock.h"
 #include "catalog/catalog.h"
 #include "catalog/sql_view.h"
 #include "eval/fold.h"
@@ -89,7 +90,7 @@ Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
     const std::string name = str_join(parts, ".", ascii_lower);
     if (std::ranges::contains(analysis.views, name))
       throw_analysis("RECURSIVE_VIEW", str_cat("The view ", quote_name(parts), " would hold itself."));
-    return qualified(resolve(view, analysis), parts);
+    return qualified(resolve(with_current_clock(view, analysis.settings), analysis), parts);
   }
   constexpr std::string_view kFormats[] = {"parquet", "csv", "json",       "text", "orc",
                                            "avro",    "xml", "binaryfile", "delta"};
