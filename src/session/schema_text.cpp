@@ -2,31 +2,11 @@
 
 #include "errors/str_cat.h"
 #include "types/json_string.h"
+#include "types/type_json.h"
 #include "types/value_text.h"
 
 namespace skiff {
 namespace {
-std::string tree_name(const Type& type) {
-  switch (type.id()) {
-    case TypeId::kByte:
-      return "byte";
-    case TypeId::kShort:
-      return "short";
-    case TypeId::kInt:
-      return "integer";
-    case TypeId::kLong:
-      return "long";
-    case TypeId::kArray:
-      return "array";
-    case TypeId::kMap:
-      return "map";
-    case TypeId::kStruct:
-      return "struct";
-    default:
-      return type.name();
-  }
-}
-
 void add_branches(std::string& out, const Type& parent, const std::string& indent, int levels) {
   if (levels == 0) return;
   const bool array = parent.is(TypeId::kArray);
@@ -35,7 +15,7 @@ void add_branches(std::string& out, const Type& parent, const std::string& inden
     const bool key = map && &field == parent.fields().data();
     const std::string name = array ? "element" : key ? "key" : map ? "value" : field.name;
     const char* flag = array ? "containsNull" : map ? "valueContainsNull" : "nullable";
-    out += str_cat(indent, "-- ", name, ": ", tree_name(field.type));
+    out += str_cat(indent, "-- ", name, ": ", json_type_name(field.type));
     out += key ? "\n" : str_cat(" (", flag, " = ", field.nullable ? "true" : "false", ")\n");
     add_branches(out, field.type, indent + "    |", levels - 1);
   }

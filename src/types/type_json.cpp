@@ -6,8 +6,6 @@
 #include "types/json_string.h"
 
 namespace skiff {
-namespace {
-/// The JSON name of a type that is not nested.
 std::string json_type_name(const Type& type) {
   switch (type.id()) {
     case TypeId::kByte:
@@ -18,11 +16,18 @@ std::string json_type_name(const Type& type) {
       return "integer";
     case TypeId::kLong:
       return "long";
+    case TypeId::kArray:
+      return "array";
+    case TypeId::kMap:
+      return "map";
+    case TypeId::kStruct:
+      return "struct";
     default:
       return type.name();
   }
 }
 
+namespace {
 const char* json_boolean(bool value) { return value ? "true" : "false"; }
 
 /// Every type that is not nested, by its JSON name.
