@@ -30,6 +30,7 @@ def main(paths):
         server = SparkSession.builder.remote("local[1]").config(map=JVM_SETTINGS).getOrCreate()
         for path in paths:
             session = ConnectSession(server.client._builder)
+            ConnectSession._active_session.session = session  # A checkpoint joins the active session.
             runner = Runner(session, path, tempfile.mkdtemp(dir=scratch))
             cases = read_cases(path)
             for case in cases:

@@ -41,6 +41,8 @@ Relation single_row();
 
 // select.cpp
 Relation resolve(const UnresolvedSelect& node, Analysis& analysis);
+/// Applies `node` to `input`, in place of its own.
+Relation select_from(Relation input, const UnresolvedSelect& node, Analysis& analysis);
 Relation resolve(const UnresolvedWithColumns& node, Analysis& analysis);
 
 // renaming.cpp

@@ -1,6 +1,7 @@
 #include "analyzer/analyzer.h"
 
 #include "analyzer/analysis.h"
+#include "analyzer/pivots.h"
 #include "catalog/sql_view.h"
 
 namespace skiff {
@@ -22,7 +23,8 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedSelect, UnresolvedWithColumns, UnresolvedRename, UnresolvedRenameColumns,
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
-                      UnresolvedSetOperation, UnresolvedDeduplicate, SqlView>(plan, analysis);
+                      UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
+                      SqlView>(plan, analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.
     if (relation.scope.use_count() > 1) relation = make_relation(relation.plan, *relation.scope);

@@ -136,7 +136,7 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
   for (const ExprPtr& argument : call.arguments) {
     if (const auto* star = argument->as<UnresolvedStar>()) {
       if (name == "count" && call.arguments.size() == 1 && !call.distinct && star->target.empty() &&
-          !star->plan_id)
+          !star->plan_id && star->pattern.empty())
         return {{make_literal(Value::of_int(1)), {}}};
       const std::vector<Item> columns = expand(*star);
       spellings_.texts[argument.get()] = str_join(columns, ", ", [](const Item& item) { return item.name; });

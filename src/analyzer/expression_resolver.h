@@ -20,6 +20,7 @@ class ExpressionResolver {
     kNone,
     kBelow,   ///< Through projections and an aggregation.
     kHaving,  ///< The same, but a grouping column comes before an alias.
+    kSort,    ///< As kBelow, and also past a name that several outputs share.
   };
 
   ExpressionResolver(Analysis& analysis, ScopePtr scope, Reach reach = Reach::kNone)
@@ -50,6 +51,8 @@ class ExpressionResolver {
   ExprPtr resolve_node(const ExprPtr& expr);
   ExprPtr resolve_name(const ExprPtr& expr);
   NameMatch find_in(const Scope& scope, const NameParts& parts) const;
+  /// In `scope` and the scopes below it.
+  NameMatch find_from(const Scope& scope, const NameParts& parts) const;
   NameMatch find_below(const NameParts& parts) const;
   NameMatch find_in_frame(const UnresolvedName& name) const;
   std::vector<Item> expand_target(const UnresolvedStar& star);

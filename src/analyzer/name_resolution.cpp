@@ -4,6 +4,7 @@
 #include "analyzer/expression_resolver.h"
 #include "analyzer/operators.h"
 #include "analyzer/structs.h"
+#include "functions/string/regex.h"
 #include "plan/calls.h"
 
 // The part of ExpressionResolver that looks up names and stars.
@@ -55,6 +56,24 @@ NameMatch ExpressionResolver::find_in(const Scope& scope, const NameParts& parts
   return match.column ? match : find_column(scope.hidden, parts, settings());
 }
 
+NameMatch ExpressionResolver::find_from(const Scope& scope, const NameParts& parts) const {
+  const auto among = [&](const Scope& level) {
+    try {
+      return find_in(level, parts);
+    } catch (const SparkError&) {
+      if (reach_ != Reach::kSort) throw;
+      return NameMatch{};
+    }
+  };
+  if (const NameMatch match = among(scope); match.column || !scope.below) return match;
+  const NameMatch lower = scope.aggregation ? among(*scope.below) : find_from(*scope.below, parts);
+  if (lower.column && scope.seals_below) {
+    throw_analysis("MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+                   str_cat("The column ", quote_name(parts), " does not outlast the unpivot."));
+  }
+  return lower;
+}
+
 NameMatch ExpressionResolver::find_below(const NameParts& parts) const {
   if (reach_ == Reach::kNone) return find_in(*scope_, parts);
   if (scope_->aggregation && (in_aggregate_ || reach_ == Reach::kHaving)) {
@@ -69,11 +88,7 @@ NameMatch ExpressionResolver::find_below(const NameParts& parts) const {
       if (const NameMatch match = find_in(*scope_->below, parts); match.column) return match;
     }
   }
-  for (const Scope* scope = scope_.get(); scope; scope = scope->below.get()) {
-    if (const NameMatch match = find_in(*scope, parts); match.column) return match;
-    if (scope->aggregation) return find_in(*scope->below, parts);
-  }
-  return {};
+  return find_from(*scope_, parts);
 }
 
 NameMatch ExpressionResolver::find_in_frame(const UnresolvedName& name) const {
@@ -209,6 +224,11 @@ std::vector<Item> ExpressionResolver::expand_target(const UnresolvedStar& star) 
 
 std::vector<Item> ExpressionResolver::expand(const UnresolvedStar& star) {
   std::vector<Item> items = expand_target(star);
+  if (!star.pattern.empty()) {
+    const Regex regex(str_cat(settings().case_sensitive ? "" : "(?i)", "\\A(?:", star.pattern, ")\\z"),
+                      "colRegex");
+    std::erase_if(items, [&](const Item& item) { return !Matcher(regex, item.name).next(); });
+  }
   if (star.except.empty()) return items;
   Columns columns;
   for (const Item& item : items)

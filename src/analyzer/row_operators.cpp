@@ -70,8 +70,9 @@ Relation filter(const Relation& input, const ExprPtr& condition, Analysis& analy
 }
 
 /// Resolves `keys` in place, and returns the plan that they read.
-PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, Analysis& analysis) {
-  ExpressionResolver resolver = reaching_resolver(input, analysis);
+PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, ExpressionResolver::Reach reach,
+                     Analysis& analysis) {
+  ExpressionResolver resolver(analysis, input.scope, reach);
   const auto* only = ordinals && keys.size() == 1 ? keys[0].expr->as<UnresolvedName>() : nullptr;
   Exprs exprs;
   if (only && only->parts.size() == 1 && ascii_lower(only->parts[0]) == "all" &&
@@ -123,7 +124,7 @@ Relation repartition(const Relation& input, UnresolvedRepartition node, Analysis
   if (count < 1)
     throw SparkError(ErrorKind::kIllegalArgument, "",
                      str_cat("The number of partitions must be positive, not ", count, '.'));
-  const PlanPtr plan = resolve_keys(input, node.keys, false, analysis);
+  const PlanPtr plan = resolve_keys(input, node.keys, false, ExpressionResolver::Reach::kBelow, analysis);
   if (node.partitioning == Partitioning::kById && node.keys.empty())
     node.partitioning = Partitioning::kRoundRobin;
   if (node.partitioning == Partitioning::kById) {
@@ -151,7 +152,7 @@ Relation qualify(const Relation& input, const ExprPtr& condition, Analysis& anal
 Relation resolve(const UnresolvedSort& node, Analysis& analysis) {
   const Relation input = resolve(node.input, analysis);
   SortKeys keys = node.keys;
-  const PlanPtr plan = resolve_keys(input, keys, node.ordinals, analysis);
+  const PlanPtr plan = resolve_keys(input, keys, node.ordinals, ExpressionResolver::Reach::kSort, analysis);
   return {make_plan(Sort{plan, std::move(keys), node.global}), input.scope};
 }
 

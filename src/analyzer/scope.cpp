@@ -8,13 +8,11 @@
 #include "functions/string/edit_distance.h"
 
 namespace skiff {
-namespace {
-std::string qualified_name(const Column& column) {
-  NameParts parts = column.qualifier ? *column.qualifier : NameParts();
-  parts.push_back(column.name());
-  return quote_name(parts);
+NameParts Column::qualified_name() const {
+  NameParts parts = qualifier ? *qualifier : NameParts();
+  parts.push_back(name());
+  return parts;
 }
-}  // namespace
 
 Column new_column(const Attribute& attribute) { return {make_column(attribute), nullptr, attribute.id}; }
 
@@ -84,7 +82,7 @@ NameMatch find_column(const Columns& columns, const NameParts& parts, const SqlS
     if (found.size() == 1) return {found[0], used};
     if (found.empty()) continue;
     const std::string names =
-        str_join(found, ", ", [](const Column* column) { return qualified_name(*column); });
+        str_join(found, ", ", [](const Column* column) { return quote_name(column->qualified_name()); });
     throw_analysis("AMBIGUOUS_REFERENCE", str_cat(quote_name(parts), " could mean any of [", names, "]."),
                    {{"name", quote_name(parts)}, {"referenceNames", '[' + names + ']'}});
   }
@@ -110,7 +108,8 @@ void throw_unresolved_column(const NameParts& parts, const Columns& candidates) 
     throw_analysis("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", message, {{"objectName", wanted}});
   std::vector<std::pair<int32_t, std::string>> nearest;
   for (const Column& column : candidates) {
-    std::string name = parts.size() > 1 ? qualified_name(column) : quote_name({&column.name(), 1});
+    std::string name =
+        parts.size() > 1 ? quote_name(column.qualified_name()) : quote_name({&column.name(), 1});
     nearest.emplace_back(edit_distance(name, wanted), std::move(name));
   }
   std::ranges::stable_sort(nearest, {}, [](const auto& entry) { return entry.first; });

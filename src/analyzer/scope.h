@@ -19,6 +19,7 @@ struct Column {
 
   const Attribute& attribute() const { return reference->as<ColumnRef>()->column; }
   const std::string& name() const { return attribute().name; }
+  NameParts qualified_name() const;
   /// The same column, now held in `holder`.
   Column moved_to(const Attribute& holder) const { return {make_column(holder), qualifier, identity}; }
 };
@@ -40,6 +41,8 @@ struct Scope {
   ScopePtr below{};
   /// Set if `below` is an aggregation's input.
   std::shared_ptr<Aggregation> aggregation{};
+  /// Set if the names of `below` are known but their columns are out of reach, as after an unpivot.
+  bool seals_below = false;
 };
 
 /// A resolved relation. The plan gives all columns of the scope, hidden ones too, and may give more.

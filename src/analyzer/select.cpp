@@ -1,17 +1,15 @@
 #include <algorithm>
+#include <set>
 
 #include "analyzer/aggregation.h"
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
 #include "analyzer/windows.h"
+#include "sql/grouping_sets.h"
 
 namespace skiff {
 namespace {
-ExprPtr without_alias(const ExprPtr& item) {
-  return item->is<UnresolvedAlias>() ? item->as<UnresolvedAlias>()->child : item;
-}
-
 /// The call, if an item is a generator with or without aliases.
 const UnresolvedCall* as_generator(const ExprPtr& item) {
   const auto* call = without_alias(item)->as<UnresolvedCall>();
@@ -173,9 +171,22 @@ class SelectBuilder {
     return substitute(expr, definitions);
   }
 
+  /// After the input's columns, a key may name an item, by its alias or its generated name: the first such.
+  ExpressionResolver key_resolver() const {
+    ExpressionResolver resolver(analysis_, input_.scope);
+    std::set<std::string> names;
+    for (const Output& output : outputs_) {
+      const std::string& name = output.named.column.name;
+      if (!output.column && names.insert(analysis_.settings.case_sensitive ? name : ascii_lower(name)).second)
+        resolver.add_lateral_alias(output.named.column);
+    }
+    return resolver;
+  }
+
   Exprs resolve_keys(const UnresolvedSelect& select) {
     Exprs keys;
     if (select.grouping.kind == Grouping::Kind::kAll) return inferred_keys();
+    ExpressionResolver resolver = key_resolver();
     for (const ExprPtr& key : select.grouping.keys) {
       const auto* literal = key->as<Literal>();
       if (select.ordinals && literal && key->type.is(TypeId::kInt) && !literal->value.is_null()) {
@@ -189,7 +200,7 @@ class SelectBuilder {
         keys.push_back(without_aliases(item->named.expr));
         continue;
       }
-      for (const ExprPtr& resolved : resolver_.resolve_all({key})) keys.push_back(without_aliases(resolved));
+      for (const ExprPtr& resolved : resolver.resolve_all({key})) keys.push_back(without_aliases(resolved));
     }
     return keys;
   }
@@ -282,7 +293,11 @@ class SelectBuilder {
 }  // namespace
 
 Relation resolve(const UnresolvedSelect& node, Analysis& analysis) {
-  SelectBuilder builder(node.input ? resolve(node.input, analysis) : single_row(), analysis);
+  return select_from(node.input ? resolve(node.input, analysis) : single_row(), node, analysis);
+}
+
+Relation select_from(Relation input, const UnresolvedSelect& node, Analysis& analysis) {
+  SelectBuilder builder(std::move(input), analysis);
   for (const ExprPtr& item : node.items) builder.add(item);
   builder.group(node);
   Relation result = builder.finish();

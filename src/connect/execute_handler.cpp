@@ -145,6 +145,14 @@ class Execution {
           .create(parts[0], translator_.analyzed(view.input()), view.replace());
     } else if (command.has_write_operation()) {
       write(command.write_operation());
+    } else if (command.has_checkpoint_command()) {
+      const PlanPtr plan = translator_.analyzed(command.checkpoint_command().relation());
+      response.mutable_checkpoint_command_result()->mutable_relation()->set_relation_id(
+          client_.keep_checkpoint(statement_, plan));
+      send(response);
+    } else if (command.has_remove_cached_remote_relation_command()) {
+      client_.drop_checkpoint(command.remove_cached_remote_relation_command().relation().relation_id());
+      send(response);  // The client makes this a unary call, which needs one response.
     } else if (command.ml_command().has_clean_cache()) {
       // Every client sends this as it exits. No models are held.
       response.mutable_ml_command_result()->mutable_param()->set_integer(0);

@@ -38,6 +38,17 @@ UnresolvedStar star_of(const Expression::UnresolvedStar& star) {
   all.target.pop_back();
   return all;
 }
+
+/// A pattern stands in backticks, after an optional qualifier. Any other text is a column's name.
+ExprPtr columns_matching(const Expression::UnresolvedRegex& regex) {
+  const std::string& text = regex.col_name();
+  const size_t open = text.starts_with('`') ? 0 : text.rfind(".`") + 1;
+  if (text.size() < open + 3 || text[open] != '`' || !text.ends_with('`'))
+    return make_expr(UnresolvedName{parse_column_name(text), plan_id_of(regex)});
+  UnresolvedStar star{.pattern = text.substr(open + 1, text.size() - open - 2)};
+  if (open > 0) star.target = {text.substr(0, open - 1)};
+  return make_expr(std::move(star));
+}
 }  // namespace
 
 Exprs Translator::exprs(const ProtoExprs& expressions) {
@@ -68,6 +79,8 @@ ExprPtr Translator::expr(const Expression& expression) {
       return parse_expression(expression.expression_string().expression(), settings);
     case Expression::kUnresolvedStar:
       return located(star_of(expression.unresolved_star()));
+    case Expression::kUnresolvedRegex:
+      return columns_matching(expression.unresolved_regex());
     case Expression::kAlias:
       return alias(expression.alias());
     case Expression::kCast: {

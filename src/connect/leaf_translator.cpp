@@ -50,6 +50,8 @@ PlanPtr Translator::leaf(const Relation& relation) {
     case Relation::kChunkedCachedLocalRelation:
       return once(relation.chunked_cached_local_relation(),
                   [&] { return cached_local_data(relation.chunked_cached_local_relation()); });
+    case Relation::kCachedRemoteRelation:
+      return make_scan(client_.checkpoint(relation.cached_remote_relation().relation_id()));
     case Relation::kShowString:
       return shown(relation.show_string(), "show_string",
                    relation.show_string().vertical() ? ShowLayout::kVertical : ShowLayout::kTable);
@@ -100,30 +102,5 @@ PlanPtr Translator::cached_local_data(const proto::ChunkedCachedLocalRelation& c
   std::vector<std::string_view> streams;
   for (const std::string& hash : cached.datahashes()) streams.emplace_back(bytes_of(hash));
   return local_data(streams, cached.has_schemahash() ? bytes_of(cached.schemahash()) : "");
-}
-
-LocalData Translator::catalog_call(const proto::Catalog& call) {
-  Catalog& catalog = client_.session.catalog;
-  const auto answer = [](bool yes) { return local_value("value", Value::of_boolean(yes)); };
-  switch (call.cat_type_case()) {
-    case proto::Catalog::kCurrentCatalog:
-      return local_value("value", Value::of_string("spark_catalog"));
-    case proto::Catalog::kCurrentDatabase:
-      return local_value("value", Value::of_string("default"));
-    case proto::Catalog::kDropTempView:
-      return answer(catalog.temp_views().drop(call.drop_temp_view().view_name()));
-    case proto::Catalog::kDropGlobalTempView:
-      return answer(catalog.global_views().drop(call.drop_global_temp_view().view_name()));
-    case proto::Catalog::kTableExists: {
-      auto parts = parse_identifier(call.table_exists().table_name());
-      if (call.table_exists().has_db_name()) parts.insert(parts.begin(), call.table_exists().db_name());
-      return answer(catalog.find(parts) != nullptr);
-    }
-    case proto::Catalog::kClearCache:
-      client_.clear_storage_levels();
-      return {};
-    default:
-      throw unsupported(str_cat("the catalog call ", case_name(call, call.cat_type_case())));
-  }
 }
 }  // namespace skiff

@@ -1,6 +1,7 @@
 #include "connect/proto_types.h"
 #include "connect/translator.h"
 #include "plan/rewrite.h"
+#include "plan/unresolved_pivots.h"
 #include "session/frame_rewrites.h"
 #include "sql/grouping_sets.h"
 #include "sql/parser.h"
@@ -144,9 +145,16 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
     case Relation::kDropNa:
     case Relation::kReplace:
     case Relation::kToSchema:
-    case Relation::kDescribe:
-    case Relation::kUnpivot:
       return rewritten(relation);
+    case Relation::kUnpivot:
+      return unpivot(relation.unpivot());
+    case Relation::kDescribe:
+    case Relation::kSummary:
+    case Relation::kCorr:
+    case Relation::kCov:
+    case Relation::kApproxQuantile:
+    case Relation::kCrosstab:
+      return statistics(relation);
     default:
       return leaf(relation);
   }
@@ -189,12 +197,7 @@ PlanPtr Translator::set_operation(const proto::SetOperation& operation) {
 }
 
 PlanPtr Translator::aggregate(const proto::Aggregate& aggregate) {
-  if (aggregate.has_pivot()) {
-    return FrameRewrites(statement_, plan(aggregate.input()))
-        .pivot(exprs(aggregate.grouping_expressions()), expr(aggregate.pivot().col()),
-               values_of(aggregate.pivot().values(), statement_.settings()),
-               exprs(aggregate.aggregate_expressions()));
-  }
+  if (aggregate.has_pivot()) return pivot(aggregate);
   UnresolvedSelect select{
       plan(aggregate.input()), exprs(aggregate.grouping_expressions()), {Grouping::Kind::kSets}};
   Grouping& grouping = select.grouping;
@@ -209,6 +212,29 @@ PlanPtr Translator::aggregate(const proto::Aggregate& aggregate) {
   }
   select.items.append_range(exprs(aggregate.aggregate_expressions()));
   return make_plan(std::move(select));
+}
+
+PlanPtr Translator::pivot(const proto::Aggregate& aggregate) {
+  UnresolvedPivot node{.input = plan(aggregate.input()),
+                       .aggregates = exprs(aggregate.aggregate_expressions()),
+                       .column = expr(aggregate.pivot().col()),
+                       .keys = exprs(aggregate.grouping_expressions())};
+  std::vector<Value> values = values_of(aggregate.pivot().values(), statement_.settings());
+  if (values.empty()) values = FrameRewrites(statement_, node.input).distinct_values(node.column);
+  for (const Value& value : values) node.values.push_back(make_literal(value));
+  return make_plan(std::move(node));
+}
+
+PlanPtr Translator::unpivot(const proto::Unpivot& unpivot) {
+  UnresolvedUnpivot node{plan(unpivot.input()),
+                         unpivot.variable_column_name(),
+                         {unpivot.value_column_name()},
+                         exprs(unpivot.ids())};
+  if (unpivot.has_values()) {
+    auto& rows = node.rows.emplace();
+    for (const ExprPtr& value : exprs(unpivot.values().values())) rows.push_back({{value}});
+  }
+  return make_plan(std::move(node));
 }
 
 PlanPtr Translator::repartition(const proto::RepartitionByExpression& repartition) {
@@ -227,12 +253,6 @@ PlanPtr Translator::rewritten(const Relation& relation) {
   if (const auto& fill = relation.fill_na(); relation.has_fill_na()) {
     return frame(fill).fill_nulls(strings_of(fill.cols()), values_of(fill.values(), settings));
   }
-  if (const auto& unpivot = relation.unpivot(); relation.has_unpivot()) {
-    return frame(unpivot).unpivot(
-        exprs(unpivot.ids()),
-        unpivot.has_values() ? std::optional(exprs(unpivot.values().values())) : std::nullopt,
-        unpivot.variable_column_name(), unpivot.value_column_name());
-  }
   if (const auto& drop = relation.drop_na(); relation.has_drop_na()) {
     return frame(drop).drop_nulls(strings_of(drop.cols()), drop.has_min_non_nulls()
                                                                ? std::optional(drop.min_non_nulls())
@@ -246,9 +266,28 @@ PlanPtr Translator::rewritten(const Relation& relation) {
     }
     return frame(replace).replace(strings_of(replace.cols()), pairs);
   }
-  if (relation.has_describe())
-    return frame(relation.describe()).describe(strings_of(relation.describe().cols()));
   return frame(relation.to_schema())
       .conform(type_from_proto(relation.to_schema().schema(), settings).fields());
+}
+
+PlanPtr Translator::statistics(const Relation& relation) {
+  const auto frame = [&](const auto& message) { return FrameRewrites(statement_, plan(message.input())); };
+  if (const auto& describe = relation.describe(); relation.has_describe())
+    return frame(describe).describe(strings_of(describe.cols()));
+  if (const auto& summary = relation.summary(); relation.has_summary())
+    return frame(summary).summary(strings_of(summary.statistics()));
+  if (const auto& corr = relation.corr(); relation.has_corr()) {
+    if (corr.has_method() && corr.method() != "pearson")
+      throw unsupported(str_cat("the correlation method ", corr.method()));
+    return frame(corr).correlation(corr.col1(), corr.col2());
+  }
+  if (const auto& cov = relation.cov(); relation.has_cov())
+    return frame(cov).covariance(cov.col1(), cov.col2());
+  if (const auto& table = relation.crosstab(); relation.has_crosstab())
+    return frame(table).crosstab(table.col1(), table.col2());
+  const auto& wanted = relation.approx_quantile();
+  return frame(wanted).quantiles(strings_of(wanted.cols()),
+                                 {wanted.probabilities().begin(), wanted.probabilities().end()},
+                                 wanted.relative_error());
 }
 }  // namespace skiff

@@ -31,14 +31,19 @@ class Translator {
   PlanPtr join(const proto::Join& join);
   PlanPtr set_operation(const proto::SetOperation& operation);
   PlanPtr aggregate(const proto::Aggregate& aggregate);
+  PlanPtr pivot(const proto::Aggregate& aggregate);
+  PlanPtr unpivot(const proto::Unpivot& unpivot);
   PlanPtr repartition(const proto::RepartitionByExpression& repartition);
   PlanPtr rewritten(const proto::Relation& relation);
+  PlanPtr statistics(const proto::Relation& relation);
 
   // leaf_translator.cpp
   PlanPtr leaf(const proto::Relation& relation);
   PlanPtr read(const proto::Read& read);
   PlanPtr local_data(std::span<const std::string_view> streams, const std::string& schema_text);
   PlanPtr cached_local_data(const proto::ChunkedCachedLocalRelation& cached);
+
+  // catalog_translator.cpp
   LocalData catalog_call(const proto::Catalog& call);
 
   // expression_translator.cpp

@@ -17,7 +17,8 @@ struct UnresolvedStar {
   std::vector<std::string> target{};
   std::optional<int64_t> plan_id{};
   std::vector<std::vector<std::string>> except{};
-  SKIFF_FIELDS(target, plan_id, except)
+  std::string pattern{};  ///< Of `colRegex`: if set, only the columns whose whole name matches.
+  SKIFF_FIELDS(target, plan_id, except, pattern)
 };
 
 /// A function or an operator, under the name that the client sends for it or Spark's function name:

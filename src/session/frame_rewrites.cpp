@@ -3,39 +3,14 @@
 #include <algorithm>
 
 #include "errors/spark_error.h"
-#include "functions/registry.h"
-#include "plan/rewrite.h"
-#include "plan/unresolved_expressions.h"
+#include "plan/unresolved_builders.h"
 #include "plan/unresolved_plans.h"
-#include "session/show.h"
-#include "sql/grouping_sets.h"
 #include "sql/parser.h"
 #include "vector/builder.h"
 
 namespace skiff {
 namespace {
-ExprPtr call_of(std::string name, Exprs arguments) {
-  return make_expr(UnresolvedCall{std::move(name), std::move(arguments)});
-}
-ExprPtr column_named(const std::string& name) { return make_expr(UnresolvedName{{name}}); }
-ExprPtr cast_to(const Type& type, ExprPtr value) { return make_expr(UnresolvedCast{std::move(value), type}); }
-ExprPtr named(const std::string& name, ExprPtr value) {
-  return make_expr(UnresolvedAlias{std::move(value), {name}});
-}
-
 constexpr int kMaxPivotValues = 10'000;
-
-/// `expr` with each aggregate call in it limited to the rows that meet `condition`.
-ExprPtr aggregated_where(const ExprPtr& expr, const ExprPtr& condition) {
-  return transform_up(expr, [&](const ExprPtr& part) {
-    const auto* call = part->as<UnresolvedCall>();
-    const FunctionEntry* entry = call ? FunctionRegistry::builtin().find(ascii_lower(call->name)) : nullptr;
-    if (!entry || !std::holds_alternative<AggregateBinder>(entry->binder)) return part;
-    UnresolvedCall limited = *call;
-    limited.filter = call->filter ? call_of("and", {condition, call->filter}) : condition;
-    return make_expr(std::move(limited), {}, true, part->origin);
-  });
-}
 
 bool holds_map(const Type& type) {
   return type.is(TypeId::kMap) || std::ranges::any_of(type.fields(), holds_map, &Field::type);
@@ -155,33 +130,6 @@ PlanPtr FrameRewrites::conform(const Schema& schema) const {
   return make_plan(UnresolvedSelect{input_, std::move(items)});
 }
 
-PlanPtr FrameRewrites::describe(const Names& names) const {
-  Exprs subjects;
-  for (const std::string& name : names)
-    subjects.push_back(make_expr(UnresolvedName{parse_column_name(name)}));
-  const PlanPtr input = names.empty() ? input_ : make_plan(UnresolvedSelect{input_, subjects});
-  const PlanPtr typed = statement_.analyze(input);
-
-  // One row holds an array with a struct for each statistic, which `inline` turns into rows.
-  Exprs rows;
-  for (const std::string statistic : {"count", "mean", "stddev", "min", "max"}) {
-    Exprs cells{named("summary", call_of("nullif", {make_literal(Value::of_string(statistic)),
-                                                    make_literal(Value::of_string(""))}))};
-    for (const Attribute& column : typed->output) {
-      if (!column.type.is_numeric() && !column.type.is(TypeId::kString)) continue;
-      ExprPtr value = column_named(column.name);
-      if (column.type.is(TypeId::kString) && (statistic == "mean" || statistic == "stddev")) {
-        value = make_expr(UnresolvedCast{value, TypeId::kDouble, UnresolvedCast::Mode::kTry});
-      }
-      cells.push_back(named(column.name, cast_to(TypeId::kString, call_of(statistic, {value}))));
-    }
-    rows.push_back(call_of("struct", std::move(cells)));
-  }
-  const PlanPtr totals =
-      make_plan(UnresolvedSelect{input, {named("rows", call_of("array", rows))}, {Grouping::Kind::kSets}});
-  return make_plan(UnresolvedSelect{totals, {call_of("inline", {column_named("rows")})}});
-}
-
 PlanPtr FrameRewrites::in_fixed_order() const {
   UnresolvedSort sort{.input = input_, .global = false, .ordinals = true};
   for (size_t i = 0; i < columns_.size(); ++i) {
@@ -210,61 +158,4 @@ std::vector<Value> FrameRewrites::distinct_values(const ExprPtr& column) const {
       str_cat("The pivot column has more than ", kMaxPivotValues, " values. List the ones you want."));
 }
 
-PlanPtr FrameRewrites::pivot(const Exprs& keys, const ExprPtr& column, std::vector<Value> values,
-                             const Exprs& aggregates) const {
-  if (values.empty()) values = distinct_values(column);
-  const Type type = columns_of({column}).at(0).type;
-  const Attributes results = columns_of(aggregates);
-  // With such results Spark aggregates by the pivot column first, so even a count is null for an absent
-  // value.
-  const bool null_if_absent = std::ranges::all_of(results, [](const Attribute& result) {
-    return result.type.is_numeric() || result.type.is(TypeId::kBoolean);
-  });
-  UnresolvedSelect select{input_, keys, {Grouping::Kind::kSets}};
-  for (const ExprPtr& key : keys) key_index(select.grouping, key);
-  for (const Value& value : values) {
-    TextRows text;
-    append_text_rows(text, {{constant_of(value, 1)}, 1}, statement_.settings());
-    const std::string label = value.is_null() ? "null" : text[0][0];
-    const ExprPtr matches = call_of("<=>", {without_alias(column), cast_to(type, make_literal(value))});
-    const ExprPtr present =
-        aggregated_where(call_of("max", {make_literal(Value::of_boolean(true))}), matches);
-    for (size_t i = 0; i < aggregates.size(); ++i) {
-      const ExprPtr result = aggregated_where(without_alias(aggregates[i]), matches);
-      select.items.push_back(named(aggregates.size() == 1 ? label : str_cat(label, "_", results.at(i).name),
-                                   null_if_absent ? call_of("when", {present, result}) : result));
-    }
-  }
-  return make_plan(std::move(select));
-}
-
-PlanPtr FrameRewrites::unpivot(const Exprs& ids, std::optional<Exprs> values, const std::string& name_column,
-                               const std::string& value_column) const {
-  if (!values) {
-    const Attributes kept = columns_of(ids);
-    values.emplace();
-    for (const Attribute& column : columns_) {
-      if (std::ranges::none_of(kept, [&](const Attribute& id) { return means(id.name, column); }))
-        values->push_back(column_named(column.name));
-    }
-  }
-  if (values->empty())
-    throw SparkError(ErrorKind::kAnalysis, "UNPIVOT_REQUIRES_VALUE_COLUMNS",
-                     "There is no column to unpivot.");
-  const Attributes typed = columns_of(*values);
-  if (typed.size() != values->size()) throw unsupported("a star among the values of unpivot");
-  Exprs rows;
-  for (size_t i = 0; i < typed.size(); ++i) {
-    if (typed[i].type.is(TypeId::kString) != typed[0].type.is(TypeId::kString)) {
-      throw SparkError(
-          ErrorKind::kAnalysis, "UNPIVOT_VALUE_DATA_TYPE_MISMATCH",
-          str_cat("The columns ", typed[0].name, " and ", typed[i].name, " have no type in common."));
-    }
-    rows.push_back(call_of("struct", {named(name_column, make_literal(Value::of_string(typed[i].name))),
-                                      named(value_column, without_alias((*values)[i]))}));
-  }
-  Exprs items = ids;
-  items.push_back(call_of("inline", {call_of("array", std::move(rows))}));
-  return make_plan(UnresolvedSelect{input_, std::move(items)});
-}
 }  // namespace skiff

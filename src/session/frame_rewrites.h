@@ -21,15 +21,21 @@ class FrameRewrites {
   PlanPtr replace(const Names& names, const std::vector<std::pair<Value, Value>>& replacements) const;
   /// `df.to(schema)`
   PlanPtr conform(const Schema& schema) const;
-  PlanPtr describe(const Names& names) const;
   /// Each partition in an order that repeats, so that the parts of `randomSplit` do not overlap.
   PlanPtr in_fixed_order() const;
-  /// Without `values` it runs a query to find them.
-  PlanPtr pivot(const Exprs& keys, const ExprPtr& column, std::vector<Value> values,
-                const Exprs& aggregates) const;
-  /// Without `values`, they are the columns that are not among `ids`.
-  PlanPtr unpivot(const Exprs& ids, std::optional<Exprs> values, const std::string& name_column,
-                  const std::string& value_column) const;
+  /// Runs a query for the values of a pivot column, in order.
+  std::vector<Value> distinct_values(const ExprPtr& column) const;
+
+  // frame_statistics.cpp
+  PlanPtr describe(const Names& names) const;
+  /// Without `statistics`, those of `describe` and the quartiles.
+  PlanPtr summary(Names statistics) const;
+  PlanPtr correlation(const std::string& left, const std::string& right) const;
+  PlanPtr covariance(const std::string& left, const std::string& right) const;
+  /// One array, which holds an array of quantiles for each name.
+  PlanPtr quantiles(const Names& names, const std::vector<double>& fractions, double relative_error) const;
+  /// Runs a query for the values of `across`.
+  PlanPtr crosstab(const std::string& down, const std::string& across) const;
 
  private:
   /// Whether `name` means the column.
@@ -41,7 +47,11 @@ class FrameRewrites {
 
   /// What selecting `items` from the input gives.
   Attributes columns_of(const Exprs& items) const;
-  std::vector<Value> distinct_values(const ExprPtr& column) const;
+  /// As a double. Throws unless it is numeric.
+  ExprPtr numeric_column(const std::string& name) const;
+  /// An aggregate of two numeric columns, in which a null counts as 0.
+  PlanPtr of_pair(const std::string& function, const std::string& left, const std::string& right,
+                  double if_undefined) const;
 
   Statement& statement_;
   PlanPtr input_;

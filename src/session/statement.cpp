@@ -71,6 +71,10 @@ void Statement::run(const PlanPtr& plan, const std::function<void(Batch)>& consu
   with_query(optimized(plan), [&](Query& query) { query.run(consume); });
 }
 
+void Statement::run_partitioned(const PlanPtr& plan, const std::function<void(Batch)>& consume) {
+  with_query(optimized(plan, true), [&](Query& query) { query.run(consume); });
+}
+
 std::vector<Batch> Statement::collect(const PlanPtr& plan) {
   std::vector<Batch> batches;
   run(plan, [&](Batch batch) { batches.push_back(std::move(batch)); });

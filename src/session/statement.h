@@ -28,6 +28,8 @@ class Statement {
 
   // These take an analyzed plan.
   void run(const PlanPtr& plan, const std::function<void(Batch)>& consume);
+  /// The same, and each batch has the partition that Spark would give it.
+  void run_partitioned(const PlanPtr& plan, const std::function<void(Batch)>& consume);
   std::vector<Batch> collect(const PlanPtr& plan);
   /// Fills in the schema of `target`.
   void write(const PlanPtr& plan, FileWrite target);

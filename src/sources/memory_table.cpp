@@ -19,6 +19,11 @@ struct MemorySplit {
 struct MemoryRows {
   std::vector<Batch> batches;
   std::vector<size_t> starts{0};  ///< Each batch's first row, then the count of all rows.
+  std::vector<size_t> partition_ends{};
+
+  explicit MemoryRows(std::vector<Batch> given) : batches(std::move(given)) {
+    for (const Batch& batch : batches) starts.push_back(starts.back() + batch.rows);
+  }
 };
 
 class MemoryReader final : public SplitReader {
@@ -53,12 +58,14 @@ class MemoryReader final : public SplitReader {
 
 class MemoryScan final : public TableScan {
  public:
-  MemoryScan(const MemoryRows& rows, std::vector<ScanColumn> columns, int32_t partitions)
-      : rows_(&rows), columns_(std::move(columns)), partitions_(partitions) {
-    const size_t count = rows.starts.back();
-    for (int32_t partition = 0; partition < partitions; ++partition) {
-      const size_t end = count * (partition + 1) / partitions;
-      for (size_t begin = count * partition / partitions; begin < end; begin += kMemorySplitRows) {
+  MemoryScan(const MemoryRows& rows, std::vector<ScanColumn> columns)
+      : rows_(&rows),
+        columns_(std::move(columns)),
+        partitions_(static_cast<int32_t>(rows.partition_ends.size())) {
+    for (int32_t partition = 0; partition < partitions_; ++partition) {
+      const size_t end = rows.partition_ends[partition];
+      for (size_t begin = partition == 0 ? 0 : rows.partition_ends[partition - 1]; begin < end;
+           begin += kMemorySplitRows) {
         splits_.push_back(
             {.begin = begin, .end = std::min(end, begin + kMemorySplitRows), .partition = partition});
       }
@@ -81,26 +88,37 @@ class MemoryScan final : public TableScan {
 
 class MemoryTable final : public Table {
  public:
-  MemoryTable(Schema schema, std::vector<Batch> batches, int32_t partitions)
-      : schema_(std::move(schema)), rows_{.batches = std::move(batches)}, partitions_(partitions) {
-    for (const Batch& batch : rows_.batches) rows_.starts.push_back(rows_.starts.back() + batch.rows);
-  }
+  MemoryTable(Schema schema, MemoryRows rows) : schema_(std::move(schema)), rows_(std::move(rows)) {}
 
   const Schema& schema() const override { return schema_; }
   std::string describe() const override { return str_cat("memory (", rows_.starts.back(), " rows)"); }
   double row_count() const override { return static_cast<double>(rows_.starts.back()); }
   std::unique_ptr<TableScan> scan(std::vector<ScanColumn> columns) const override {
-    return std::make_unique<MemoryScan>(rows_, std::move(columns), partitions_);
+    return std::make_unique<MemoryScan>(rows_, std::move(columns));
   }
 
  private:
   Schema schema_;
   MemoryRows rows_;
-  int32_t partitions_;
 };
 }  // namespace
 
 TablePtr make_memory_table(Schema schema, std::vector<Batch> batches, int32_t partitions) {
-  return std::make_shared<MemoryTable>(std::move(schema), std::move(batches), std::max(partitions, 1));
+  MemoryRows rows(std::move(batches));
+  const size_t count = std::max(partitions, 1);
+  for (size_t done = 1; done <= count; ++done)
+    rows.partition_ends.push_back(rows.starts.back() * done / count);
+  return std::make_shared<MemoryTable>(std::move(schema), std::move(rows));
+}
+
+TablePtr make_partitioned_memory_table(Schema schema, std::vector<Batch> batches) {
+  MemoryRows rows(std::move(batches));
+  rows.partition_ends = {0};
+  for (size_t i = 0; i < rows.batches.size(); ++i) {
+    const auto count = static_cast<size_t>(rows.batches[i].partition) + 1;
+    rows.partition_ends.resize(std::max(count, rows.partition_ends.size()), rows.starts[i]);
+    rows.partition_ends.back() = rows.starts[i + 1];
+  }
+  return std::make_shared<MemoryTable>(std::move(schema), std::move(rows));
 }
 }  // namespace skiff

@@ -97,6 +97,13 @@ class Grammar {
   PlanPtr sampled(size_t first, PlanPtr input);
   PlanPtr aliased(size_t first, PlanPtr input);
 
+  // pivot_parser.cpp
+  PlanPtr pivots(size_t first, PlanPtr input);
+  PlanPtr pivot(size_t first, const PlanPtr& input);
+  PlanPtr unpivot(size_t first, const PlanPtr& input);
+  /// `a` or `(a, b)`
+  Exprs pivot_columns();
+
   // command_parser.cpp
   PlanPtr statement();
   PlanPtr create_view(size_t first);

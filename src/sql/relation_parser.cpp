@@ -12,7 +12,14 @@ PlanPtr Grammar::from_clause() {
     // In Spark a comma binds as tightly as JOIN, so a later ON sees every relation before it.
     from = joins(first, from);
   }
-  return lateral_views(first, from);
+  from = lateral_views(first, from);
+  if (in_.at_any({"pivot", "unpivot"})) {
+    in_.fail(first,
+             in_.at("pivot") ? "NOT_ALLOWED_IN_FROM.LATERAL_WITH_PIVOT"
+                             : "NOT_ALLOWED_IN_FROM.LATERAL_WITH_UNPIVOT",
+             "PIVOT and UNPIVOT cannot follow LATERAL VIEW. Put that in a subquery.");
+  }
+  return from;
 }
 
 std::optional<JoinKind> Grammar::join_kind() {
@@ -34,7 +41,7 @@ std::optional<JoinKind> Grammar::join_kind() {
 
 PlanPtr Grammar::joins(size_t first, PlanPtr left) {
   while (true) {
-    if (in_.at_any({"pivot", "unpivot"})) throw unsupported(in_.at("pivot") ? "PIVOT" : "UNPIVOT");
+    left = pivots(first, left);
     const size_t start = in_.position();
     const bool natural = in_.accept("natural");
     const bool cross = in_.at("cross");
