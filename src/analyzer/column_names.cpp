@@ -72,7 +72,9 @@ class Speller {
       return spell(extract->child) + (field ? '.' + spell(extract->key) : '[' + spell(extract->key) + ']');
     }
     if (const auto* literal = expr->as<Literal>()) return spell_value(literal->value);
-    if (const auto* call = expr->as<UnresolvedCall>()) return spell_call(*call);
+    if (const auto* call = expr->as<UnresolvedCall>())
+      return ascii_lower(call->name) == "from_json" && type_of(expr).is(TypeId::kMap) ? "entries"
+                                                                                      : spell_call(*call);
     if (const auto* cast = expr->as<UnresolvedCast>())
       return str_cat(cast->mode == UnresolvedCast::Mode::kTry ? "TRY_CAST(" : "CAST(", spell(cast->child),
                      " AS ", cast->target.sql(), ')');
@@ -210,7 +212,8 @@ class Speller {
     if (name == "uuid") return "uuid()";
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
-    if (listed(" first last first_value last_value any_value ", name)) arguments = arguments.first(1);
+    if (listed(" first last first_value last_value any_value from_json to_json schema_of_json ", name))
+      arguments = arguments.first(1);
     const bool upper = listed(kUpperCase, name) && !(listed(" ceil floor ", name) && arguments.size() == 2);
     if (name == "nth_value" || name == "ilike")
       arguments = arguments.first(std::min<size_t>(2, arguments.size()));

@@ -42,11 +42,19 @@ ExprPtr stacked_rows(const Exprs& arguments, const SqlSettings& settings) {
   const ExprPtr list = make_scalar_call("array", std::move(rows), settings);
   return coerce(list, list->type.as_nullable(), settings);
 }
+
+/// The array or map that a generator spreads.
+ExprPtr generated_list(std::string_view name, const Exprs& arguments, const SqlSettings& settings) {
+  if (name == "stack") return stacked_rows(arguments, settings);
+  if (name == "json_tuple") return make_scalar_call(name, arguments, settings);
+  if (arguments.size() != 1) throw_argument_count(name, "1", arguments.size());
+  return arguments[0];
+}
 }  // namespace
 
 bool is_generator(std::string_view name) {
   constexpr std::string_view kNames[] = {"explode", "explode_outer", "posexplode", "posexplode_outer",
-                                         "inline",  "inline_outer",  "stack"};
+                                         "inline",  "inline_outer",  "stack",      "json_tuple"};
   return std::ranges::contains(kNames, name);
 }
 
@@ -58,8 +66,7 @@ PlanPtr Generator::apply(const PlanPtr& input) const {
 
 Generator make_generator(std::string_view name, const Exprs& arguments, bool outer,
                          const SqlSettings& settings) {
-  if (name != "stack" && arguments.size() != 1) throw_argument_count(name, "1", arguments.size());
-  const ExprPtr list = name == "stack" ? stacked_rows(arguments, settings) : arguments[0];
+  const ExprPtr list = generated_list(name, arguments, settings);
   const bool map = list->type.is(TypeId::kMap);
   const bool spreads_fields = !name.contains("explode");
   if (spreads_fields ? !list->type.is(TypeId::kArray) || !list->type.element().is(TypeId::kStruct)

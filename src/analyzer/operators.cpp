@@ -5,8 +5,12 @@
 
 #include "analyzer/pending.h"
 #include "analyzer/structs.h"
+#include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
+#include "sql/parser.h"
+#include "types/text_cursor.h"
+#include "types/type_json.h"
 
 namespace skiff {
 namespace {
@@ -138,6 +142,22 @@ ExprPtr lower_update_fields(const Lowering& call) {
                       call.settings);
 }
 
+/// The function cannot parse DDL, so it is given its schema as JSON.
+ExprPtr lower_from_json(const Lowering& call) {
+  Exprs arguments = call.arguments;
+  const bool constant =
+      arguments[1]->type.is(kString) && !has_pending(arguments[1]) && is_foldable(arguments[1]);
+  const Value schema = constant ? evaluate_constant(arguments[1]) : Value();
+  if (schema.is_null())
+    throw_analysis("INVALID_SCHEMA.NON_STRING_LITERAL",
+                   "The schema of `from_json` must be a constant string.");
+  const std::string_view text = trim_blanks(schema.bytes());
+  const bool json = text.starts_with('{') || text.starts_with('"');
+  arguments[1] =
+      make_literal(Value::of_string(json ? schema.bytes() : type_to_json(parse_type(text, call.settings))));
+  return call.call("from_json", std::move(arguments));
+}
+
 struct LoweredFunction {
   size_t min_arguments;
   size_t max_arguments;
@@ -189,6 +209,7 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
        {1, 1, [](In call) { return make_literal(Value::of_string(call.arguments[0]->type.name())); }}},
       {"assert_true", {1, 2, lower_assert_true}},
       {"update_fields", {2, 3, lower_update_fields}},
+      {"from_json", {2, 3, lower_from_json}},
       {"grouping", {1, 1, lower_grouping}},
       {"grouping_id", {0, kAny, lower_grouping}},
   };

@@ -25,6 +25,8 @@ void register_lookup(FunctionRegistry& registry);
 void register_sets(FunctionRegistry& registry);
 void register_maps(FunctionRegistry& registry);
 void register_higher_order(FunctionRegistry& registry);
+void register_json_conversions(FunctionRegistry& registry);
+void register_json_extraction(FunctionRegistry& registry);
 void register_row_hashes(FunctionRegistry& registry);
 void register_random(FunctionRegistry& registry);
 void register_query_context(FunctionRegistry& registry);

@@ -29,6 +29,8 @@ constexpr void (*kFamilies[])(FunctionRegistry&) = {
     register_sets,
     register_maps,
     register_higher_order,
+    register_json_conversions,
+    register_json_extraction,
     register_row_hashes,
     register_random,
     register_query_context,

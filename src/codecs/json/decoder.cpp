@@ -1,0 +1,168 @@
+#include "codecs/json/decoder.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "codecs/json/scalars.h"
+#include "errors/spark_error.h"
+
+namespace skiff {
+/// A type with the means to find its fields.
+struct JsonDecoder::Shape {
+  explicit Shape(const Type& source) : type(source) {
+    for (const Field& field : type.fields()) {
+      positions[field.name] = children.size();
+      children.emplace_back(field.type);
+    }
+  }
+
+  Type type;
+  std::vector<Shape> children;
+  std::unordered_map<std::string_view, size_t> positions;
+  std::optional<size_t> corrupt_column;
+};
+
+/// The reading of one record. A value that does not fit is null in a struct, but spoils a whole array or map.
+class JsonDecoder::Reading {
+ public:
+  Reading(std::string_view record, const JsonOptions& options) : record_(record), options_(options) {}
+
+  void read_root(const JsonNode* root, const Shape& shape, VectorBuilder& out) {
+    const bool object = root && root->is(JsonKind::kObject);
+    if (shape.type.is(TypeId::kStruct)) {
+      if (!object)
+        reject(root && root->is(JsonKind::kArray) ? "CANNOT_PARSE_JSON_ARRAYS_AS_STRUCTS" : kGeneral);
+      read_struct(object ? *root : kAbsent, shape, out);
+    } else if (!root || root->is(JsonKind::kNull)) {
+      reject(kGeneral);
+      out.append_null();
+    } else if (object && shape.type.is(TypeId::kArray) && shape.children[0].type.is(TypeId::kStruct)) {
+      read_struct(*root, shape.children[0], out.child());
+      out.close_row();
+    } else {
+      read(*root, shape, out);
+    }
+  }
+
+ private:
+  struct Member {
+    const JsonNode* node = nullptr;
+    bool probed = false;
+  };
+  static constexpr JsonNode kAbsent{};
+  static constexpr std::string_view kGeneral = "WITHOUT_SUGGESTION";
+
+  void reject(std::string_view sub_condition) {
+    bad_ = true;
+    if (!options_.fail_fast) return;
+    constexpr size_t kShownBytes = 200;
+    size_t shown = std::min(record_.size(), kShownBytes);
+    while (shown > 0 && shown < record_.size() && (record_[shown] & 0xc0) == 0x80) --shown;
+    throw SparkError(ErrorKind::kSpark, str_cat("MALFORMED_RECORD_IN_PARSING.", sub_condition),
+                     str_cat("A record is not JSON of the given schema, and the mode is FAILFAST: ",
+                             record_.substr(0, shown), shown < record_.size() ? "..." : ""));
+  }
+
+  /// Appends one row, which is null if the result is false.
+  bool read(const JsonNode& node, const Shape& shape, VectorBuilder& out) {
+    if (node.is(JsonKind::kNull) || shape.type.is(TypeId::kNull)) {
+      out.append_null();
+      return true;
+    }
+    if (shape.type.is_nested() ? read_nested(node, shape, out)
+                               : decode_json_scalar(node, shape.type, options_, out))
+      return true;
+    const bool word = shape.type.is_floating() && node.is(JsonKind::kString) && !node.text.empty();
+    reject(word ? "CANNOT_PARSE_STRING_AS_DATATYPE" : kGeneral);
+    out.append_null();
+    return false;
+  }
+
+  bool read_nested(const JsonNode& node, const Shape& shape, VectorBuilder& out) {
+    if (!node.is(shape.type.is(TypeId::kArray) ? JsonKind::kArray : JsonKind::kObject)) return false;
+    if (shape.type.is(TypeId::kStruct)) {
+      read_struct(node, shape, out);
+      return true;
+    }
+    const bool map = shape.type.is(TypeId::kMap);
+    VectorBuilder& items = out.child();
+    for (const JsonNode& item : node) {
+      const bool fits = read(item, shape.children.back(), map ? items.child(1) : items);
+      if (map) {
+        items.child(0).append_string(item.name);
+        items.close_row();
+      }
+      if (!fits) return false;
+    }
+    out.close_row();
+    return true;
+  }
+
+  /// Reads a value only to learn whether it fits.
+  bool probe(const JsonNode& node, const Shape& shape) {
+    VectorBuilder discarded(shape.type);
+    probing_ = true;
+    const bool fits = read(node, shape, discarded);
+    probing_ = false;
+    return fits;
+  }
+
+  void read_struct(const JsonNode& object, const Shape& shape, VectorBuilder& out) {
+    const size_t first = members_.size();
+    members_.resize(first + shape.children.size());
+    for (const JsonNode& member : object) {
+      const auto found = shape.positions.find(member.name);
+      if (found == shape.positions.end()) continue;
+      const size_t slot = first + found->second;
+      const Shape& field = shape.children[found->second];
+      if (probing_) {
+        read(member, field, out.child(found->second));
+      } else if (!members_[slot].node) {
+        members_[slot].node = &member;
+      } else {
+        // Of the members that share a name, the last that fits counts, but any can make the record bad.
+        if (!std::exchange(members_[slot].probed, true)) probe(*members_[slot].node, field);
+        if (probe(member, field)) members_[slot].node = &member;
+      }
+    }
+    for (size_t i = 0; i < shape.children.size(); ++i) {
+      const JsonNode* member = members_[first + i].node;
+      if (i != shape.corrupt_column) read(member ? *member : kAbsent, shape.children[i], out.child(i));
+    }
+    members_.resize(first);
+    if (shape.corrupt_column) {
+      VectorBuilder& corrupt = out.child(*shape.corrupt_column);
+      bad_ ? corrupt.append_string(record_) : corrupt.append_null();
+    }
+    out.close_row();
+  }
+
+  std::string_view record_;
+  const JsonOptions& options_;
+  bool bad_ = false;
+  bool probing_ = false;
+  std::vector<Member> members_;  ///< For each struct being read, the member for each field.
+};
+
+JsonDecoder::JsonDecoder(const Type& type, JsonOptions options) : options_(std::move(options)) {
+  auto shape = std::make_shared<Shape>(type);
+  if (const auto found = shape->positions.find(options_.corrupt_column);
+      type.is(TypeId::kStruct) && found != shape->positions.end()) {
+    if (!type.fields()[found->second].type.is(TypeId::kString)) {
+      throw SparkError(
+          ErrorKind::kAnalysis, "INVALID_CORRUPT_RECORD_TYPE",
+          str_cat("The column `", options_.corrupt_column, "` holds bad records, so it must be a string."));
+    }
+    shape->corrupt_column = found->second;
+    shape->positions.erase(found);
+  }
+  shape_ = std::move(shape);
+}
+
+void JsonDecoder::decode(std::string_view record, JsonDocument& scratch, VectorBuilder& out) const {
+  const JsonNode* root = scratch.parse(record);
+  if (scratch.was_blank()) return out.append_null();
+  Reading(record, options_).read_root(root, *shape_, out);
+}
+}  // namespace skiff

@@ -1,0 +1,155 @@
+#include "codecs/json/encoder.h"
+
+#include <openssl/evp.h>
+
+#include <algorithm>
+
+#include "codecs/json/text.h"
+#include "errors/spark_error.h"
+#include "types/decimal.h"
+#include "types/real_text.h"
+#include "types/value_text.h"
+#include "vector/builder.h"
+
+namespace skiff {
+namespace {
+using enum TypeId;
+
+bool has_key_text(const Type& type) {
+  if (type.is(kBinary) || type.is(kMap)) return false;
+  return std::ranges::all_of(type.fields(), has_key_text, &Field::type);
+}
+
+/// A map's key is Java's text of Spark's inner value, so a date is a number of days. So is a number's JSON.
+std::string java_text_of(const Value& value) {
+  const Type& type = value.type();
+  if (value.is_null()) return "null";
+  if (type.is_nested()) return '[' + str_join(value.items(), ",", java_text_of) + ']';
+  if (type.is(kString)) return value.bytes();
+  if (type.is(kFloat)) return format_real(static_cast<float>(value.real()));
+  if (type.is(kDouble)) return format_real(value.real());
+  if (type.is(kDecimal)) return format_decimal_scientific(value.integer(), type.scale());
+  if (type.is(kBoolean) || type.is(kCalendarInterval))
+    return format_integer_slot(value.integer(), type, TimeZone::utc());
+  return std::to_string(value.as_long());
+}
+
+std::string base64_line(std::string_view bytes) {
+  std::string text(((bytes.size() + 2) / 3 * 4) + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()),
+                              static_cast<int>(bytes.size())));
+  return text;
+}
+
+class JsonWriting {
+ public:
+  JsonWriting(const JsonOptions& options, std::string& out) : options_(options), out_(out) {}
+
+  /// `type` has the names of the fields, which a child vector's own type need not.
+  void write(const Vector& flat, RowIndex row, const Type& type) {
+    if (flat.is_null(row)) {
+      out_ += "null";
+    } else if (type.is(kString)) {
+      write_string(flat.data<StringView>()[row].view());
+    } else if (type.is(kBinary)) {
+      write_string(base64_line(flat.data<StringView>()[row].view()));
+    } else if (type.is(kArray)) {
+      write_array(*flat.children[0], flat.data<ListRange>()[row], type.fields()[0].type);
+    } else if (type.is(kMap)) {
+      write_map(*flat.children[0], flat.data<ListRange>()[row], type.fields()[1].type);
+    } else if (type.is(kStruct)) {
+      write_struct(flat, row, type.fields());
+    } else if (type.is_floating()) {
+      append_json_real(out_, java_text_of(value_at(flat, row)));
+    } else if (type.is_numeric() || type.is(kBoolean)) {
+      out_ += java_text_of(value_at(flat, row));
+    } else {
+      write_string(temporal_text(value_at(flat, row)));
+    }
+  }
+
+ private:
+  void write_string(std::string_view text) { append_json_string(out_, text, AstralCharacters::kPlain); }
+
+  std::string temporal_text(const Value& value) const {
+    const Type& type = value.type();
+    const TimeZone& utc = TimeZone::utc();
+    if (type.is(kTimestamp)) return options_.timestamp.format(value.as_long(), *options_.zone);
+    if (type.is(kTimestampNtz)) return options_.timestamp_ntz.format(value.as_long(), utc);
+    if (type.is(kTime) && options_.time.format) return options_.time.format(value.as_long() / 1000, utc);
+    if (type.is(kDate) && options_.date.format)
+      return options_.date.format(static_cast<int64_t>(value.integer() * kMicrosPerDay), utc);
+    return format_integer_slot(value.integer(), type, utc);
+  }
+
+  void write_array(const Vector& elements, ListRange range, const Type& type) {
+    out_ += '[';
+    for (RowIndex i = 0; i < range.size; ++i) {
+      if (i > 0) out_ += ',';
+      if (options_.pretty) out_ += ' ';
+      write(elements, range.offset + i, type);
+    }
+    out_ += options_.pretty ? " ]" : "]";
+  }
+
+  void write_map(const Vector& entries, ListRange range, const Type& type) {
+    open_object();
+    for (RowIndex row = range.offset; row < range.offset + range.size; ++row) {
+      write_name(java_text_of(value_at(*entries.children[0], row)));
+      write(*entries.children[1], row, type);
+    }
+    close_object();
+  }
+
+  void write_struct(const Vector& flat, RowIndex row, const Schema& fields) {
+    open_object();
+    for (size_t i = 0; i < fields.size(); ++i) {
+      if (options_.ignore_null_fields && flat.children[i]->is_null(row)) continue;
+      write_name(fields[i].name);
+      write(*flat.children[i], row, fields[i].type);
+    }
+    close_object();
+  }
+
+  void open_object() {
+    out_ += '{';
+    ++depth_;
+  }
+
+  void write_name(std::string_view name) {
+    if (out_.back() != '{') out_ += ',';
+    if (options_.pretty) start_line();
+    write_string(name);
+    out_ += options_.pretty ? " : " : ":";
+  }
+
+  void close_object() {
+    --depth_;
+    if (options_.pretty && out_.back() == '{') {
+      out_ += ' ';
+    } else if (options_.pretty) {
+      start_line();
+    }
+    out_ += '}';
+  }
+
+  void start_line() { out_.append("\n").append(2 * depth_, ' '); }
+
+  const JsonOptions& options_;
+  std::string& out_;
+  size_t depth_ = 0;
+};
+}  // namespace
+
+void check_json_encodable(const Type& type) {
+  if (type.is(kMap) && !has_key_text(type.fields()[0].type))
+    throw unsupported(str_cat("JSON of a map with keys of ", type.fields()[0].type.sql()));
+  for (const Field& field : type.fields()) check_json_encodable(field.type);
+}
+
+void encode_json(const Vector& vector, RowIndex row, const Type& type, const JsonOptions& options,
+                 std::string& out) {
+  JsonWriting(options, out).write(vector.flat(), vector.flat_row(row), type);
+}
+}  // namespace skiff
