@@ -70,11 +70,11 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.function.concatBinaryAsString", "false", kOnlyDefault},
     {"spark.sql.function.eltOutputAsString", "false", kOnlyDefault},
     {"spark.sql.groupByAliases", "true", kOnlyDefault},
+    {"spark.sql.json.enableExactStringParsing", "true", kOnlyDefault},
+    {"spark.sql.json.enablePartialResults", "true", kOnlyDefault},
     {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kOnlyDefault},
     {"spark.sql.legacy.ctePrecedencePolicy", "CORRECTED", kOnlyDefault},
-
     {"spark.sql.legacy.timeParserPolicy", "CORRECTED", kOnlyDefault},
-
     {"spark.sql.parser.quotedRegexColumnNames", "false", kOnlyDefault},
     {"spark.sql.preserveCharVarcharTypeInfo", "false", kOnlyDefault},
     {"spark.sql.retainGroupColumns", "true", kOnlyDefault},

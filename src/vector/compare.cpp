@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "types/value.h"
 #include "vector/dispatch.h"
@@ -46,6 +47,25 @@ int sign_of_order(const T& left, const T& right) {
     return static_cast<int>(order > 0) - static_cast<int>(order < 0);
   }
 }
+
+/// A map's entries in order of their keys, since the order in which they were added is no part of its value.
+std::vector<RowIndex> sorted_entries(const Vector& entries, ListRange range) {
+  std::vector<RowIndex> rows(range.size);
+  std::iota(rows.begin(), rows.end(), range.offset);
+  std::ranges::sort(
+      rows, [&](RowIndex left, RowIndex right) { return compare_rows(entries, left, entries, right) < 0; });
+  return rows;
+}
+
+int compare_maps(const Vector& left, ListRange left_range, const Vector& right, ListRange right_range) {
+  if (left_range.size != right_range.size) return sign_of_order(left_range.size, right_range.size);
+  const std::vector<RowIndex> mine = sorted_entries(left, left_range);
+  const std::vector<RowIndex> theirs = sorted_entries(right, right_range);
+  for (size_t i = 0; i < mine.size(); ++i) {
+    if (const int order = compare_rows(left, mine[i], right, theirs[i])) return order;
+  }
+  return 0;
+}
 }  // namespace
 
 int compare_rows(const Vector& left, RowIndex left_row, const Vector& right, RowIndex right_row) {
@@ -72,6 +92,7 @@ int compare_rows(const Vector& left, RowIndex left_row, const Vector& right, Row
   }
   const ListRange mine = first.data<ListRange>()[left_row];
   const ListRange theirs = second.data<ListRange>()[right_row];
+  if (first.type.is(TypeId::kMap)) return compare_maps(*first.children[0], mine, *second.children[0], theirs);
   for (RowIndex i = 0; i < std::min(mine.size, theirs.size); ++i) {
     if (const int order =
             compare_rows(*first.children[0], mine.offset + i, *second.children[0], theirs.offset + i))
@@ -92,8 +113,10 @@ uint64_t hash_row(const Vector& vector, RowIndex row) {
     for (const VectorPtr& field : flat.children) hash = fold_hash(hash, hash_row(*field, row));
   } else {
     const ListRange range = flat.data<ListRange>()[row];
-    for (RowIndex i = 0; i < range.size; ++i)
-      hash = fold_hash(hash, hash_row(*flat.children[0], range.offset + i));
+    for (RowIndex i = 0; i < range.size; ++i) {
+      const uint64_t item = hash_row(*flat.children[0], range.offset + i);
+      hash = flat.type.is(TypeId::kMap) ? hash + item : fold_hash(hash, item);
+    }
   }
   return hash_integer(hash);
 }

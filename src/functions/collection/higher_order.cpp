@@ -25,7 +25,8 @@ ScalarFunction bind_mapper(const CallSite& call, std::vector<Type> parameters, T
 
 /// An array's element and its index, which a lambda may leave out; or a map's key and value.
 Schema element_parameters(const Type& list) {
-  return list.is(kMap) ? list.fields() : Schema{list.fields()[0], {"index", kInt, false}};
+  if (list.is(kMap)) return list.fields();
+  return {list.fields()[0], {"index", kInt, false}};
 }
 
 VectorPtr run_lambda(const LambdaCall& lambda, const std::vector<VectorPtr>& parameters,

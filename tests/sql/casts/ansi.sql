@@ -138,3 +138,6 @@ SELECT STRING(FLOAT(d)) AS f FROM VALUES (0.1D), (1e7D), (1e-4D), (1e-45D), (1e3
 --> 1.4E-45
 --> 1234.5677
 --> Infinity
+SELECT CAST(CAST(80.654321BD AS INTERVAL HOUR TO MINUTE) AS INTERVAL SECOND) AS a, CAST(-1.5BD AS INTERVAL DAY) AS b;
+--> struct<a:interval second,b:interval day>
+--> 1:20:39.259260	-2 days, 12:00:00

@@ -143,3 +143,12 @@ SELECT count(*) FROM VALUES (1), (2) AS u(all) GROUP BY all;
 --> 1
 SELECT count() FROM t;
 --> error WRONG_NUM_ARGS.WITH_SUGGESTION 42605
+-- The order of a map's entries does not tell groups apart.
+SELECT count(*) AS n FROM VALUES (map(1, 2, 3, 4)), (map(3, 4, 1, 2)), (map(1, 4, 3, 2)), (map(1, 2)) AS v(m) GROUP BY m;
+--> struct<n:bigint>
+--> 1
+--> 1
+--> 2
+SELECT count(*) AS n FROM VALUES (array(map('a', 1, 'b', NULL))), (array(map('b', NULL, 'a', 1))) AS v(m) GROUP BY m;
+--> struct<n:bigint>
+--> 2
