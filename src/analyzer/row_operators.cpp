@@ -69,6 +69,16 @@ Relation filter(const Relation& input, const ExprPtr& condition, Analysis& analy
   return {make_plan(Filter{plan, exprs[0]}), input.scope};
 }
 
+bool resolves(ExpressionResolver& resolver, const ExprPtr& name) {
+  try {
+    resolver.resolve(name);
+    return true;
+  } catch (const SparkError& error) {
+    if (!error.condition().starts_with("UNRESOLVED_COLUMN")) throw;
+    return false;
+  }
+}
+
 /// Resolves `keys` in place, and returns the plan that they read.
 PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, ExpressionResolver::Reach reach,
                      Analysis& analysis) {
@@ -76,7 +86,7 @@ PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, Expre
   const auto* only = ordinals && keys.size() == 1 ? keys[0].expr->as<UnresolvedName>() : nullptr;
   Exprs exprs;
   if (only && only->parts.size() == 1 && ascii_lower(only->parts[0]) == "all" &&
-      !find_column(input.columns(), only->parts, analysis.settings).column) {
+      !resolves(resolver, keys[0].expr)) {
     exprs = references(input.columns());
     keys.assign(exprs.size(), SortKey(keys[0]));
   }

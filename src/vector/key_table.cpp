@@ -19,6 +19,26 @@ std::vector<VectorPtr> select_keys(std::span<const VectorPtr> keys, const Select
   return select_rows(Batch{{keys.begin(), keys.end()}, keys[0]->size}, rows).columns;
 }
 
+bool has_reals(const Type& type) {
+  return type.is_floating() ||
+         std::ranges::any_of(type.fields(), [](const Field& field) { return has_reals(field.type); });
+}
+
+/// The values with 0.0 for every -0.0, which is how Spark shows a key.
+VectorPtr with_positive_zeros(const VectorPtr& key) {
+  if (!has_reals(key->type)) return key;
+  auto result = std::make_shared<Vector>(*(key->type.is_nested() ? compact(flatten(key)) : flatten(key)));
+  for (VectorPtr& child : result->children) child = with_positive_zeros(child);
+  if (!key->type.is_floating()) return result;
+  const Buffer signed_zeros =
+      std::exchange(result->values, Buffer(result->size * slot_bytes(result->physical)));
+  dispatch_number(result->physical, [&]<class T>() {
+    std::transform(signed_zeros.as<T>(), signed_zeros.as<T>() + result->size, result->data<T>(),
+                   [](T value) { return static_cast<T>(value + T{0}); });
+  });
+  return result;
+}
+
 /// Each row's hash, and some more for prefetching past the end.
 Buffer hash_keys(std::span<const VectorPtr> keys, RowIndex rows) {
   Buffer hashes = Buffer::of<uint64_t>(rows + kPrefetchRows);
@@ -104,7 +124,9 @@ std::vector<VectorPtr> KeyTable::take_keys() {
   return keys;
 }
 
-void KeyTable::insert(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
+void KeyTable::insert(std::span<const VectorPtr> given, RowIndex rows, RowIndex* ids) {
+  std::vector<VectorPtr> keys(given.size());
+  std::ranges::transform(given, keys.begin(), with_positive_zeros);
   if (rows == 0 || insert_by_value(keys, rows, ids)) return;
   if (is_array()) rehash(size_);
   if (!insert_by_codes(keys, rows, ids) && !insert_by_runs(keys, rows, ids)) insert_hashed(keys, rows, ids);
