@@ -174,7 +174,7 @@ bool KeyTable::cover_values(const Vector& longs) {
   // Spare room on the side that grew keeps the copying linear.
   const Int128 spare = span / 4;
   const Int128 new_first = bounds.min < first ? std::max<Int128>(bounds.min - spare, INT64_MIN) : first;
-  const Int128 new_end = bounds.max >= end ? bounds.max + 1 + spare : end;
+  const Int128 new_end = bounds.max >= end ? spare + bounds.max + 1 : end;
   ids_by_value_.insert(ids_by_value_.begin(), static_cast<size_t>(first - new_first), kNoRow);
   ids_by_value_.resize(static_cast<size_t>(new_end - new_first), kNoRow);
   first_value_ = static_cast<int64_t>(new_first);
