@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 4.4)
 project(skiff VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SKIFF_TESTS "Build the C++ tests" OFF)
+option(SKIFF_QUICK "Compile fast, for a slow engine" OFF)
 set(SKIFF_SANITIZERS "" CACHE STRING "The value of -fsanitize=, or empty for the optimized build")
 
 include(cmake/flags.cmake)

@@ -23,5 +23,8 @@ dependencies:
   - zlib=1.3
   - zstd=1.5
   - snappy=1.2
+  - pugixml=1.15
+  - libsqlite=3.54
+  - orc=2.3
   - cli11=2.7
   - gtest=1.17

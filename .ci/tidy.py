@@ -4,6 +4,8 @@ import functools
 import hashlib
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +32,12 @@ def passes(build: Path, entry: dict[str, str]) -> bool:
     if marker.exists():
         return True
     sysroot = f"--extra-arg=--sysroot={TOOLCHAIN}/x86_64-conda-linux-gnu/sysroot"
-    command = ["clang-tidy", "--quiet", "-p", str(build), sysroot, "--extra-arg=-w", entry["file"]]
+    # Clang cannot read GCC's precompiled header.
+    compiler, *flags = shlex.split(re.sub(r" -include \S+cmake_pch.hxx", "", entry["command"]))
+    flags = [flag for flag in flags[: flags.index("-o")] if flag != "-Winvalid-pch"]
+    target = f"--extra-arg=--target={Path(compiler).name.removesuffix('-g++')}"
+    gcc = f"--extra-arg=--gcc-toolchain={TOOLCHAIN}"
+    command = ["clang-tidy", "--quiet", sysroot, target, gcc, entry["file"], "--", *flags, "-w"]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.returncode == 0:
         marker.touch()

@@ -8,7 +8,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "")
 
 # With relative paths, checkouts and wheel builds share their cache entries.
 find_program(CCACHE ccache REQUIRED)
-set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false depend_mode=true)
+set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_dir=false depend_mode=true
+    sloppiness=pch_defines,time_macros)
 
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
 cmake_path(GET compiler_folder PARENT_PATH SKIFF_TOOLCHAIN)

@@ -2,6 +2,27 @@ if(SKIFF_TESTS)
   enable_testing()
 endif()
 
+set(SKIFF_COLD_LEVEL -O1)
+set(SKIFF_HOT_LEVEL -O3)
+if(SKIFF_QUICK)
+  set(SKIFF_COLD_LEVEL -O0)
+endif()
+if(SKIFF_QUICK OR SKIFF_SANITIZERS)
+  set(SKIFF_HOT_LEVEL ${SKIFF_COLD_LEVEL})
+endif()
+
+# Parsing the standard library would be a third of each file's compile time. The first folder precompiles it.
+function(skiff_precompile library)
+  if(library STREQUAL "skiff_errors")
+    target_precompile_headers(${library} PRIVATE
+      <algorithm> <array> <atomic> <bit> <charconv> <cmath> <cstring> <deque> <functional> <map> <memory>
+      <mutex> <numeric> <optional> <set> <span> <string> <tuple> <unordered_map> <unordered_set> <variant>
+      <vector>)
+  else()
+    target_precompile_headers(${library} REUSE_FROM skiff_errors)
+  endif()
+endfunction()
+
 # Makes the library skiff_<name> from src/<name>, and the executable <name>_tests from tests/cpp/<name>.
 # Both link the folders declared before them and no others.
 function(skiff_folder name)
@@ -15,11 +36,12 @@ function(skiff_folder name)
     target_include_directories(${library} PRIVATE src)
     target_link_libraries(${library} PUBLIC ${SKIFF_LAST_FOLDER} ${folder_LINKS})
     target_compile_definitions(${library} PRIVATE ${SKIFF_DEFINITIONS})
-    if(folder_HOT AND NOT SKIFF_SANITIZERS)
-      target_compile_options(${library} PRIVATE -O3)
+    if(folder_HOT)
+      target_compile_options(${library} PRIVATE ${SKIFF_HOT_LEVEL})
     else()
-      target_compile_options(${library} PRIVATE -O1)
+      target_compile_options(${library} PRIVATE ${SKIFF_COLD_LEVEL})
     endif()
+    skiff_precompile(${library})
   else()
     add_library(${library} INTERFACE)
     target_link_libraries(${library} INTERFACE ${SKIFF_LAST_FOLDER} ${folder_LINKS})

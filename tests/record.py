@@ -27,7 +27,10 @@ def main(paths):
     logging.disable()  # The client logs each expected error with its JVM stack.
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        server = SparkSession.builder.remote("local[1]").config(map=JVM_SETTINGS).getOrCreate()
+        if "SPARK_REMOTE" in os.environ:
+            server = SparkSession.builder.getOrCreate()
+        else:
+            server = SparkSession.builder.remote("local[1]").config(map=JVM_SETTINGS).getOrCreate()
         for path in paths:
             session = ConnectSession(server.client._builder)
             ConnectSession._active_session.session = session  # A checkpoint joins the active session.

@@ -18,7 +18,13 @@ struct Argument {
   std::optional<Value> constant{};  ///< Set if the argument is a literal; the analyzer folds constants first.
   /// Set for a lambda: resolves its body for parameters of the given types and returns the body's type.
   std::function<Argument(const std::vector<Field>& parameters)> bind_lambda{};
-  std::string_view column_name{};  ///< Set if the argument is a column or a field.
+  std::string_view column_name{};   ///< Set if the argument is a column or a field.
+  bool explicit_collation = false;  ///< Its collation comes from COLLATE, and outranks a column's.
+};
+
+struct SortDirection {
+  bool ascending = true;
+  bool nulls_first = true;
 };
 
 /// A call as the user wrote it.
@@ -27,6 +33,9 @@ struct CallSite {
   std::span<const Argument> arguments;
   const SqlSettings& settings;
   bool ignore_nulls = false;  ///< IGNORE NULLS was written.
+  /// One for each key of WITHIN GROUP (ORDER BY ...). The keys are the last of `arguments`.
+  std::span<const SortDirection> within_group{};
+  bool distinct = false;
 };
 
 /// What a binder settles for any kind of function.

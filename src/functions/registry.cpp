@@ -1,7 +1,13 @@
 #include "functions/registry.h"
 
-#include "functions/families.h"
+#include "functions/collection/family.h"
+#include "functions/context/family.h"
+#include "functions/datetime/family.h"
+#include "functions/hash/family.h"
+#include "functions/json/family.h"
+#include "functions/math/family.h"
 #include "functions/scalar.h"
+#include "functions/string/family.h"
 
 namespace skiff {
 namespace {

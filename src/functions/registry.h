@@ -13,6 +13,11 @@ using ScalarBinder = std::function<ScalarFunction(const CallSite&)>;
 using AggregateBinder = std::function<AggregateFunction(const CallSite&)>;
 using WindowBinder = std::function<WindowFunction(const CallSite&)>;
 
+struct NamedParameter {
+  std::string_view name;
+  std::optional<Value> by_default{};
+};
+
 struct FunctionEntry {
   static constexpr int kAnyNumber = 1 << 30;
 
@@ -20,6 +25,9 @@ struct FunctionEntry {
   int max_arguments;
   std::string_view description;  ///< One line, for DESCRIBE FUNCTION.
   std::variant<ScalarBinder, AggregateBinder, WindowBinder> binder;
+  /// All parameters, if the function takes `name => value`. The binder sees them by position.
+  std::vector<NamedParameter> parameters{};
+  bool takes_within_group = false;  ///< Its keys do not count as arguments above.
 };
 
 /// The built-in functions. Immutable once built.

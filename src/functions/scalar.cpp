@@ -69,11 +69,6 @@ std::vector<Type> types_of(const CallSite& call) {
   return types;
 }
 
-std::string setting_of(const CallSite& call, std::string_view key) {
-  const auto found = call.settings.overrides.find(key);
-  return found == call.settings.overrides.end() ? "" : ascii_lower(found->second);
-}
-
 std::optional<Value> constant_as(const CallSite& call, size_t index, const Type& type) {
   if (index >= call.arguments.size()) return std::nullopt;
   const std::optional<Value>& constant = call.arguments[index].constant;

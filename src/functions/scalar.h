@@ -38,8 +38,6 @@ Kernel constant_kernel(Value value);
 
 inline const Type& type_of(const CallSite& call, size_t index) { return call.arguments[index].type; }
 std::vector<Type> types_of(const CallSite& call);
-/// The value of one of the rarer settings, in lower case; empty if the user has not set it.
-std::string setting_of(const CallSite& call, std::string_view key);
 /// The argument cast to `type`, if it is a constant that is not null.
 std::optional<Value> constant_as(const CallSite& call, size_t index, const Type& type);
 /// The type of an argument that must be a number; a string or a NULL is taken as a double.

@@ -128,7 +128,8 @@ ExprPtr make_function_call(CallRequest request, const SqlSettings& settings) {
     };
     arguments.push_back(exprs[i] ? describe(*exprs[i]) : Argument{.bind_lambda = bind_lambda});
   }
-  const CallSite call{request.name, arguments, settings, request.ignore_nulls};
+  const CallSite call{request.name,         arguments,       settings, request.ignore_nulls,
+                      request.within_group, request.distinct};
   if (const auto* bind = std::get_if<ScalarBinder>(&entry->binder)) {
     const auto function = std::make_shared<const ScalarFunction>((*bind)(call));
     return make_call(function, cast_arguments(request, *function, settings), request.origin);

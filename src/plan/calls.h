@@ -24,6 +24,8 @@ struct CallRequest {
   bool ignore_nulls = false;
   /// Gives the Lambda for the argument at `index`.
   std::function<ExprPtr(size_t index, const std::vector<Field>& parameters)> resolve_lambda{};
+  std::vector<SortDirection> within_group{};  ///< As in CallSite.
+  bool distinct = false;
 };
 /// Gives a Call, an AggregateCall or a WindowCall. Requires: there is such a function.
 ExprPtr make_function_call(CallRequest request, const SqlSettings& settings);

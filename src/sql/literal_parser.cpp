@@ -140,7 +140,7 @@ Value interval_of_units(const TokenCursor& in, size_t first, const std::string& 
   }
   if (!interval || fields.empty())
     in.fail(first, condition, str_cat(in.text_from(first), " is not a valid interval."));
-  if (in.is_enabled("spark.sql.legacy.interval.enabled", false)) {
+  if (in.settings().flag("spark.sql.legacy.interval.enabled", false)) {
     return Value::of_integer(TypeId::kCalendarInterval, pack_interval(*interval));
   }
   const auto [start, end] = std::ranges::minmax(fields);
@@ -182,7 +182,7 @@ Value read_interval(TokenCursor& in) {
     const Type type = read_interval_fields(in, "INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION");
     if (!quoted) in.fail(first, "_LEGACY_ERROR_TEMP_0027", "An interval with TO needs its value in quotes.");
     const auto slot = parse_interval_fields(text, type);
-    if (slot && in.is_enabled("spark.sql.legacy.interval.enabled", false)) {
+    if (slot && in.settings().flag("spark.sql.legacy.interval.enabled", false)) {
       const CalendarInterval interval =
           type.is(TypeId::kYearMonthInterval)
               ? CalendarInterval{static_cast<int32_t>(*slot), 0, 0}

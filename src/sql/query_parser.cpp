@@ -104,7 +104,7 @@ PlanPtr Grammar::select(size_t first, PlanPtr from) {
   if (in_.at("transform") && in_.at("(", 1) && in_.at_any({"using", "row"}, in_.closer(1) + 1)) {
     throw unsupported("SELECT TRANSFORM");
   }
-  UnresolvedSelect block{.ordinals = in_.is_enabled("spark.sql.groupByOrdinal", true)};
+  UnresolvedSelect block{.ordinals = in_.settings().flag("spark.sql.groupByOrdinal", true)};
   if (!in_.at_any({",", "from"}, 1)) block.distinct = !in_.accept("all") && in_.accept("distinct");
   block.items = in_.list([&] { return named_expression(); });
   if (!from && in_.accept("from")) from = from_clause();
@@ -226,7 +226,7 @@ void Grammar::skip_window_clause() {
 }
 
 PlanPtr Grammar::organized(size_t first, PlanPtr input) {
-  const bool ordinals = in_.is_enabled("spark.sql.orderByOrdinal", true);
+  const bool ordinals = in_.settings().flag("spark.sql.orderByOrdinal", true);
   if (in_.accept_all({"order", "by"})) {
     input = plan(first, UnresolvedSort{input, sort_keys(), true, ordinals});
   } else if (in_.accept_all({"cluster", "by"})) {

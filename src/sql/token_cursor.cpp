@@ -16,14 +16,10 @@ SparkError too_complex(std::string_view what, int limit) {
 
 TokenCursor::TokenCursor(std::string_view sql, const SqlSettings& settings)
     : sql_(std::make_shared<const std::string>(sql)), settings_(settings) {
-  tokens_ = tokenize(sql, {.double_quoted_names =
-                               settings.ansi && is_enabled("spark.sql.ansi.doubleQuotedIdentifiers", false),
-                           .raw_strings = is_enabled("spark.sql.parser.escapedStringLiterals", false)});
-}
-
-bool TokenCursor::is_enabled(std::string_view key, bool by_default) const {
-  const auto found = settings_.overrides.find(key);
-  return found == settings_.overrides.end() ? by_default : ascii_lower(found->second) == "true";
+  tokens_ =
+      tokenize(sql, {.double_quoted_names =
+                         settings.ansi && settings_.flag("spark.sql.ansi.doubleQuotedIdentifiers", false),
+                     .raw_strings = settings_.flag("spark.sql.parser.escapedStringLiterals", false)});
 }
 
 const Token& TokenCursor::next() {

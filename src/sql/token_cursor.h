@@ -17,8 +17,6 @@ class TokenCursor {
   TokenCursor(std::string_view sql, const SqlSettings& settings);
 
   const SqlSettings& settings() const { return settings_; }
-  /// A boolean setting.
-  bool is_enabled(std::string_view key, bool by_default) const;
 
   size_t position() const { return position_; }
   void seek(size_t position) { position_ = position; }

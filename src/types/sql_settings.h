@@ -15,7 +15,16 @@ struct SqlSettings {
   int64_t now_micros = 0;  ///< The query's clock.
   int32_t shuffle_partitions = 200;
   int32_t default_parallelism = 1;
+  std::string user{};
+  std::string current_catalog = "spark_catalog";
+  std::string current_database = "default";
+  /// Of string literals and of STRING without COLLATE: a view's or function's DEFAULT COLLATION.
+  CollationId default_collation = kBinaryCollation;
   /// Every setting that the user has set, by Spark's key, for the rarer ones.
   std::map<std::string, std::string, std::less<>> overrides;
+
+  /// One of the rarer settings, in lower case.
+  std::string text(std::string_view key, std::string_view by_default = "") const;
+  bool flag(std::string_view key, bool by_default = false) const;
 };
 }  // namespace skiff

@@ -7,12 +7,17 @@
 
 namespace skiff {
 namespace {
-constexpr std::string_view kTypeNames[] = {"void",     "boolean",  "tinyint",   "smallint",      "int",
-                                           "bigint",   "float",    "double",    "decimal",       "string",
-                                           "binary",   "date",     "timestamp", "timestamp_ntz", "time",
-                                           "interval", "interval", "interval"};
+constexpr std::string_view kTypeNames[] = {
+    "void",   "boolean",  "tinyint",  "smallint", "int",     "bigint",    "float",
+    "double", "decimal",  "string",   "binary",   "date",    "timestamp", "timestamp_ntz",
+    "time",   "interval", "interval", "interval", "variant", "geometry",  "geography"};
 constexpr std::string_view kIntervalFieldNames[] = {"year", "month", "day", "hour", "minute", "second"};
 }  // namespace
+
+struct Type::Details {
+  std::vector<Field> fields;
+  std::string user_type{};
+};
 
 Type::Type(TypeId id) : id_(id) {
   const auto set = [&](auto first, auto second) {
@@ -58,6 +63,20 @@ Type Type::interval(IntervalField start, IntervalField end) {
   return type;
 }
 
+Type Type::string(CollationId collation, LengthLimit limit, int length) {
+  Type type(TypeId::kString);
+  type.first_ = static_cast<uint8_t>(limit);
+  type.second_ = collation;
+  type.third_ = length;
+  return type;
+}
+
+Type Type::spatial(TypeId id, int srid) {
+  Type type(id);
+  type.third_ = srid;
+  return type;
+}
+
 Type Type::array(Type element, bool contains_null) {
   Type type = structure({{"element", std::move(element), contains_null}});
   type.id_ = TypeId::kArray;
@@ -72,22 +91,33 @@ Type Type::map(Type key, Type value, bool value_contains_null) {
 
 Type Type::structure(std::vector<Field> fields) {
   Type type(TypeId::kStruct);
-  type.fields_ = std::make_shared<const std::vector<Field>>(std::move(fields));
+  type.details_ = std::make_shared<const Details>(std::move(fields));
   return type;
 }
 
 Physical Type::physical() const {
   using enum Physical;
-  static constexpr Physical kById[] = {kInt8,   kInt8,  kInt8,   kInt16,  kInt32, kInt64, kFloat,
-                                       kDouble, kInt64, kString, kString, kInt32, kInt64, kInt64,
-                                       kInt64,  kInt32, kInt64,  kInt128, kList,  kList,  kStruct};
+  static constexpr Physical kById[] = {kInt8,  kInt8,   kInt8,   kInt16,  kInt32,  kInt64, kFloat, kDouble,
+                                       kInt64, kString, kString, kInt32,  kInt64,  kInt64, kInt64, kInt32,
+                                       kInt64, kInt128, kString, kString, kString, kList,  kList,  kStruct};
   if (id_ == TypeId::kDecimal && first_ > kMaxNarrowPrecision) return kInt128;
   return kById[static_cast<size_t>(id_)];
 }
 
 const std::vector<Field>& Type::fields() const {
   static const std::vector<Field> kNone;
-  return fields_ ? *fields_ : kNone;
+  return details_ ? details_->fields : kNone;
+}
+
+const std::string& Type::user_type() const {
+  static const std::string kNone;
+  return details_ ? details_->user_type : kNone;
+}
+
+Type Type::with_user_type(std::string json) const {
+  Type type = *this;
+  type.details_ = std::make_shared<const Details>(fields(), std::move(json));
+  return type;
 }
 
 Type Type::element() const {
@@ -99,19 +129,19 @@ Type Type::element() const {
 }
 
 bool Type::operator==(const Type& other) const {
-  return id_ == other.id_ && first_ == other.first_ && second_ == other.second_ &&
-         (fields_ == other.fields_ || fields() == other.fields());
+  return id_ == other.id_ && first_ == other.first_ && second_ == other.second_ && third_ == other.third_ &&
+         (details_ == other.details_ || (fields() == other.fields() && user_type() == other.user_type()));
 }
 
 bool Type::same_shape(const Type& other) const {
-  return id_ == other.id_ && first_ == other.first_ && second_ == other.second_ &&
+  return id_ == other.id_ && first_ == other.first_ && second_ == other.second_ && third_ == other.third_ &&
          std::ranges::equal(fields(), other.fields(), [](const Field& left, const Field& right) {
            return left.type.same_shape(right.type);
          });
 }
 
 Type Type::as_nullable() const {
-  if (!is_nested()) return *this;
+  if (!is_nested() || !user_type().empty()) return *this;
   std::vector<Field> relaxed = fields();
   for (Field& field : relaxed) {
     field.type = field.type.as_nullable();
@@ -128,6 +158,9 @@ std::string Type::name() const {
   switch (id_) {
     case TypeId::kDecimal:
       return str_cat("decimal(", precision(), ',', scale(), ')');
+    case TypeId::kString:
+      if (length_limit() == LengthLimit::kNone) return "string";
+      return str_cat(length_limit() == LengthLimit::kChar ? "char(" : "varchar(", length(), ')');
     case TypeId::kTime:
       return str_cat("time(", precision(), ')');
     case TypeId::kYearMonthInterval:

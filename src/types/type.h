@@ -27,6 +27,9 @@ enum class TypeId : uint8_t {
   kYearMonthInterval,  ///< kInt32 months.
   kDayTimeInterval,    ///< kInt64 microseconds.
   kCalendarInterval,   ///< A CalendarInterval, bit-cast to kInt128.
+  kVariant,            ///< Stored as kString: see types/variant.h.
+  kGeometry,           ///< Stored as kString: the SRID in 4 bytes, then WKB.
+  kGeography,
   kArray,
   kMap,  ///< Stored as a list of struct<key, value>.
   kStruct,
@@ -54,6 +57,13 @@ struct CalendarInterval {
   int64_t microseconds;
 };
 
+/// The limit on a string's length. Only columns of tables keep one; a query sees them as plain strings.
+enum class LengthLimit : uint8_t { kNone, kChar, kVarchar };
+
+/// Names a way to compare strings; see types/collation.h.
+using CollationId = uint16_t;
+constexpr CollationId kBinaryCollation = 0;
+
 struct Field;
 
 /// One of Spark's data types: an immutable value that is cheap to copy.
@@ -67,6 +77,9 @@ class Type {
   static Type decimal(int precision, int scale);
   static Type time(int precision);
   static Type interval(IntervalField start, IntervalField end);
+  static Type string(CollationId collation, LengthLimit limit = LengthLimit::kNone, int length = 0);
+  /// kGeometry or kGeography.
+  static Type spatial(TypeId id, int srid);
   static Type array(Type element, bool contains_null = true);
   static Type map(Type key, Type value, bool value_contains_null = true);
   static Type structure(std::vector<Field> fields);
@@ -77,6 +90,13 @@ class Type {
   int scale() const { return second_; }
   IntervalField start_field() const { return static_cast<IntervalField>(first_); }
   IntervalField end_field() const { return static_cast<IntervalField>(second_); }
+  CollationId collation() const { return id_ == TypeId::kString ? second_ : kBinaryCollation; }
+  LengthLimit length_limit() const { return static_cast<LengthLimit>(id_ == TypeId::kString ? first_ : 0); }
+  int length() const { return third_; }
+  int srid() const { return third_; }
+  /// The JSON of the user-defined type that this type stores, or empty.
+  const std::string& user_type() const;
+  Type with_user_type(std::string json) const;
   /// A struct's fields; an array's one element; a map's key and value; else none.
   const std::vector<Field>& fields() const;
   /// What a kList vector's child holds: an array's element, or a map's struct<key, value>.
@@ -90,7 +110,8 @@ class Type {
 
   /// Exact equality, with nested names and nullability.
   bool operator==(const Type& other) const;
-  /// Equality but for nested names and nullability: vectors of such types can be mixed and compared.
+  /// Equality but for nested names, nullability and user types: vectors of such types can be mixed and
+  /// compared.
   bool same_shape(const Type& other) const;
   /// This type with all that is nested in it nullable.
   Type as_nullable() const;
@@ -100,10 +121,13 @@ class Type {
   std::string sql() const;
 
  private:
+  struct Details;
+
   TypeId id_;
   uint8_t first_ = 0;
-  uint8_t second_ = 0;
-  std::shared_ptr<const std::vector<Field>> fields_;
+  uint16_t second_ = 0;
+  int32_t third_ = 0;
+  std::shared_ptr<const Details> details_;
 };
 
 struct Field {

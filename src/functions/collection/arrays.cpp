@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "casts/cast.h"
+#include "functions/collection/family.h"
 #include "functions/collection/rows.h"
 #include "functions/datetime/shift.h"
-#include "functions/families.h"
 #include "vector/dense_list.h"
 
 // The functions that build arrays and structs.

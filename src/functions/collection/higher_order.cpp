@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "functions/collection/family.h"
 #include "functions/collection/maps.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
 #include "vector/dense_list.h"
 #include "vector/rearrange.h"
 

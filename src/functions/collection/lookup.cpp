@@ -1,5 +1,5 @@
+#include "functions/collection/family.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
 
 // The functions that find something in an array or a map.
 namespace skiff {
@@ -67,7 +67,7 @@ ScalarFunction bind_size(const CallSite& call) {
   const Type type =
       type_of(call, 0).is(kMap) && call.name != "array_size" ? type_of(call, 0) : array_type(call, 0);
   const bool minus_one = !call.settings.ansi && call.name != "array_size" &&
-                         setting_of(call, "spark.sql.legacy.sizeOfNull") != "false";
+                         call.settings.text("spark.sql.legacy.sizeOfNull") != "false";
   const auto count = [](const Row& row, VectorBuilder& out) {
     out.append_slot(static_cast<int32_t>(row[0].is_null() ? -1 : row[0].list().size()));
   };

@@ -1,7 +1,7 @@
 #include "functions/collection/maps.h"
 
+#include "functions/collection/family.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
 #include "types/value_text.h"
 #include "vector/dense_list.h"
 #include "vector/rearrange.h"
@@ -123,7 +123,7 @@ ScalarFunction bind_entries(const CallSite& call) {
 ScalarFunction with_checked_keys(const CallSite& call, ScalarFunction function) {
   if (contains_type(function.type.fields()[0].type, kMap))
     throw_mismatch(call.name, "INVALID_MAP_KEY_TYPE", "a key cannot hold a map");
-  const bool last_wins = setting_of(call, "spark.sql.mapKeyDedupPolicy") == "last_win";
+  const bool last_wins = call.settings.text("spark.sql.mapKeyDedupPolicy") == "last_win";
   function.can_raise = true;
   function.kernel = [unchecked = function.kernel, last_wins](const KernelCall& batch) -> VectorPtr {
     const VectorPtr maps = flatten(unchecked(batch));

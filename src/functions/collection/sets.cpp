@@ -1,5 +1,5 @@
+#include "functions/collection/family.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
 
 // Arrays as sets. Results keep the order in which elements first appear.
 namespace skiff {

@@ -1,5 +1,5 @@
 #include "functions/collection/rows.h"
-#include "functions/families.h"
+#include "functions/context/family.h"
 #include "types/time_zone.h"
 
 // The functions that tell of, or act on, the running query.

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <random>
 
-#include "functions/families.h"
+#include "functions/context/family.h"
 #include "functions/hash/murmur3.h"
 #include "functions/math/strict_math.h"
 #include "functions/scalar.h"

@@ -1,6 +1,6 @@
 #include "casts/conversion.h"
+#include "functions/datetime/family.h"
 #include "functions/datetime/shift.h"
-#include "functions/families.h"
 #include "functions/scalar.h"
 #include "types/interval_text.h"
 

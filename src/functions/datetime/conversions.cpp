@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "casts/conversion.h"
+#include "functions/datetime/family.h"
 #include "functions/datetime/pattern.h"
 #include "functions/datetime/shift.h"
-#include "functions/families.h"
 #include "functions/scalar.h"
 #include "types/decimal.h"
 #include "vector/rearrange.h"

@@ -1,8 +1,8 @@
 #include <cmath>
 
+#include "functions/datetime/family.h"
 #include "functions/datetime/pattern.h"
 #include "functions/datetime/shift.h"
-#include "functions/families.h"
 #include "functions/scalar.h"
 
 namespace skiff {

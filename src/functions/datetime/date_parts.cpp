@@ -1,7 +1,7 @@
 #include <map>
 
+#include "functions/datetime/family.h"
 #include "functions/datetime/shift.h"
-#include "functions/families.h"
 #include "functions/scalar.h"
 #include "types/interval_text.h"
 #include "types/value_text.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "casts/narrow.h"
-#include "functions/families.h"
+#include "functions/hash/family.h"
 #include "functions/hash/murmur3.h"
 #include "functions/scalar.h"
 #include "types/interval_text.h"

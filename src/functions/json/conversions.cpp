@@ -4,7 +4,7 @@
 #include "codecs/json/encoder.h"
 #include "codecs/json/inference.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
+#include "functions/json/family.h"
 #include "functions/json/option_map.h"
 #include "types/type_json.h"
 

@@ -1,6 +1,6 @@
 #include "codecs/json/text.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
+#include "functions/json/family.h"
 #include "functions/json/path.h"
 
 // The functions that look into JSON text without a schema.

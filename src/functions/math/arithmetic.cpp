@@ -4,7 +4,7 @@
 
 #include "casts/conversion.h"
 #include "casts/narrow.h"
-#include "functions/families.h"
+#include "functions/math/family.h"
 #include "types/interval_text.h"
 #include "types/value_text.h"
 #include "vector/clones.h"

@@ -2,7 +2,7 @@
 #include <bit>
 #include <charconv>
 
-#include "functions/families.h"
+#include "functions/math/family.h"
 #include "functions/scalar.h"
 #include "types/text_cursor.h"
 #include "types/value_text.h"

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "functions/collection/rows.h"
-#include "functions/families.h"
+#include "functions/math/family.h"
 
 // The functions that give one of their arguments.
 namespace skiff {

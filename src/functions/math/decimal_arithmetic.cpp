@@ -29,7 +29,7 @@ Digits exact_digits(Operation operation, const Type& left, const Type& right) {
 
 Type result_type(Operation operation, const Type& left, const Type& right, const CallSite& call) {
   const Digits exact = exact_digits(operation, left, right);
-  if (setting_of(call, "spark.sql.decimalOperations.allowPrecisionLoss") != "false")
+  if (call.settings.text("spark.sql.decimalOperations.allowPrecisionLoss") != "false")
     return adjusted_decimal(exact.precision, exact.scale);
   if (operation != kDivide) return bounded_decimal(exact.precision, exact.scale);
   const int whole = std::min(Type::kMaxPrecision, exact.precision - exact.scale);

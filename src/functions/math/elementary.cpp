@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "functions/families.h"
+#include "functions/math/family.h"
 #include "functions/math/strict_math.h"
 #include "functions/scalar.h"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "casts/conversion.h"
-#include "functions/families.h"
+#include "functions/math/family.h"
 #include "functions/scalar.h"
 #include "types/decimal.h"
 #include "types/real_text.h"

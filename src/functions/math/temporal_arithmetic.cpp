@@ -94,9 +94,7 @@ class TemporalBinder {
     return function;
   }
 
-  bool wants_calendar_intervals() const {
-    return setting_of(call_, "spark.sql.legacy.interval.enabled") == "true";
-  }
+  bool wants_calendar_intervals() const { return call_.settings.flag("spark.sql.legacy.interval.enabled"); }
 
   ScalarFunction finish(Type left, Type right, Type type, Kernel kernel, Trait traits = kPlain) const {
     if (swapped_) {

@@ -6,8 +6,8 @@
 #include <array>
 #include <charconv>
 
-#include "functions/families.h"
 #include "functions/scalar.h"
+#include "functions/string/family.h"
 #include "types/value_text.h"
 
 // The functions between bytes and their spellings or digests.

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "casts/cast.h"
-#include "functions/families.h"
 #include "functions/scalar.h"
+#include "functions/string/family.h"
 #include "functions/string/utf8.h"
 #include "types/decimal.h"
 #include "types/real_text.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "functions/collection/rows.h"
-#include "functions/families.h"
+#include "functions/string/family.h"
 #include "functions/string/utf8.h"
 
 // The functions that put strings, or arrays, end to end.

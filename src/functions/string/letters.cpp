@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "functions/families.h"
 #include "functions/scalar.h"
 #include "functions/string/edit_distance.h"
+#include "functions/string/family.h"
 #include "functions/string/utf8.h"
 
 // The functions that count, find and change a string's characters.

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "functions/families.h"
 #include "functions/scalar.h"
+#include "functions/string/family.h"
 #include "functions/string/search.h"
 #include "functions/string/utf8.h"
 #include "vector/rearrange.h"

@@ -1,6 +1,6 @@
 #include "functions/collection/maps.h"
 #include "functions/collection/rows.h"
-#include "functions/families.h"
+#include "functions/string/family.h"
 #include "functions/string/regex.h"
 #include "functions/string/utf8.h"
 #include "types/text_cursor.h"
