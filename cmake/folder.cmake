@@ -18,7 +18,9 @@ function(skiff_precompile library)
       <algorithm> <array> <atomic> <bit> <charconv> <cmath> <cstring> <deque> <functional> <map> <memory>
       <mutex> <numeric> <optional> <set> <span> <string> <tuple> <unordered_map> <unordered_set> <variant>
       <vector>)
-  else()
+  elseif(library STREQUAL "skiff_connect")
+    target_precompile_headers(${library} PRIVATE <spark/connect/base.pb.h>)
+  elseif(NOT library STREQUAL "skiff_cli")  # gRPC's flags differ.
     target_precompile_headers(${library} REUSE_FROM skiff_errors)
   endif()
 endfunction()

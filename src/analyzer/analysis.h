@@ -8,6 +8,8 @@
 namespace skiff {
 class Catalog;
 struct SqlView;
+struct UnresolvedAsOfJoin;
+struct UnresolvedNearestJoin;
 
 struct Analysis {
   const Catalog& catalog;
@@ -30,14 +32,22 @@ Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& an
 
 // leaves.cpp
 Relation resolve(const UnresolvedRelation& node, Analysis& analysis);
-Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis);
 Relation resolve(const UnresolvedValues& node, Analysis& analysis);
 Relation resolve(const SqlView& node, Analysis& analysis);
-Relation resolve(const UnresolvedWith& node, Analysis& analysis);
 /// A resolved plan under new column ids.
 Relation reuse(const PlanPtr& plan);
 /// What a SELECT without FROM reads.
 Relation single_row();
+
+// table_functions.cpp
+Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis);
+
+// common_tables.cpp
+Relation resolve(const UnresolvedWith& node, Analysis& analysis);
+/// Under new column ids.
+std::optional<Relation> find_common_table(const std::string& name, const Analysis& analysis);
+/// What LIMIT ALL does.
+PlanPtr without_recursion_row_limits(const PlanPtr& plan);
 
 // select.cpp
 Relation resolve(const UnresolvedSelect& node, Analysis& analysis);
@@ -65,6 +75,8 @@ Relation qualify(const Relation& input, const ExprPtr& condition, Analysis& anal
 
 // joins.cpp
 Relation resolve(const UnresolvedJoin& node, Analysis& analysis);
+Relation resolve(const UnresolvedNearestJoin& node, Analysis& analysis);
+Relation resolve(const UnresolvedAsOfJoin& node, Analysis& analysis);
 
 // set_operations.cpp
 Relation resolve(const UnresolvedSetOperation& node, Analysis& analysis);

@@ -1,8 +1,11 @@
 #include "analyzer/analyzer.h"
 
 #include "analyzer/analysis.h"
+#include "analyzer/expression_resolver.h"
+#include "analyzer/pipes.h"
 #include "analyzer/pivots.h"
 #include "catalog/sql_view.h"
+#include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
 namespace {
@@ -24,7 +27,7 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
-                      SqlView>(plan, analysis);
+                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, SqlView>(plan, analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.
     if (relation.scope.use_count() > 1) relation = make_relation(relation.plan, *relation.scope);
@@ -41,6 +44,12 @@ Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& an
   Relation relation = resolve(plan, analysis);
   analysis.outer.pop_back();
   return relation;
+}
+
+std::optional<Value> analyze_constant(const ExprPtr& expr, const Catalog& catalog,
+                                      const SqlSettings& settings) {
+  Analysis analysis{catalog, settings};
+  return ExpressionResolver(analysis, std::make_shared<const Scope>()).resolve_constant(expr);
 }
 
 PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings) {

@@ -1,6 +1,7 @@
 #pragma once
 #include "plan/node.h"
 #include "types/sql_settings.h"
+#include "types/value.h"
 
 namespace skiff {
 class Catalog;
@@ -8,4 +9,7 @@ class Catalog;
 /// Resolves a query: names, types and coercions, with Spark's column names, nullability and analysis errors.
 /// The result holds only the nodes of plan/plans.h and plan/expressions.h. Runs on a driver thread.
 PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings);
+/// The value of an expression that reads no column, if it is constant.
+std::optional<Value> analyze_constant(const ExprPtr& expr, const Catalog& catalog,
+                                      const SqlSettings& settings);
 }  // namespace skiff

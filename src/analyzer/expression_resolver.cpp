@@ -4,6 +4,7 @@
 
 #include "analyzer/aggregation.h"
 #include "analyzer/generators.h"
+#include "analyzer/named_arguments.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
 #include "analyzer/structs.h"
@@ -40,14 +41,12 @@ ExprPtr folded(const ExprPtr& expr) {
   }
 }
 
-/// `percentile_cont(p) WITHIN GROUP (ORDER BY x)` is `percentile(x, p)`.
-UnresolvedCall without_within_group(UnresolvedCall call, std::string_view name) {
-  if (name != "percentile_cont" || call.within_group.size() != 1 || call.arguments.size() != 1)
-    throw unsupported(str_cat("WITHIN GROUP for `", name, '`'));
-  const SortKey key = call.within_group[0];
-  ExprPtr fraction = call.arguments[0];
-  if (!key.ascending) fraction = make_expr(UnresolvedCall{"-", {make_literal(Value::of_int(1)), fraction}});
-  return {"percentile", {key.expr, fraction}, call.distinct, call.filter};
+std::vector<ParameterSlot> slots_of(const FunctionEntry* entry) {
+  std::vector<ParameterSlot> slots;
+  for (const NamedParameter& parameter : entry ? entry->parameters : std::vector<NamedParameter>())
+    slots.push_back(
+        {std::string(parameter.name), parameter.by_default ? make_literal(*parameter.by_default) : nullptr});
+  return slots;
 }
 }  // namespace
 
@@ -76,6 +75,11 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
   if (expr->is<Literal>()) return expr;
   if (expr->is<UnresolvedName>()) return resolve_name(expr);
   if (const auto* call = expr->as<UnresolvedCall>()) {
+    if (const ExprPtr positional = by_position(*call, expr->origin)) {
+      ExprPtr resolved = resolve(positional);
+      spellings_.texts[expr.get()] = column_name(positional, spellings_, settings());
+      return resolved;
+    }
     ExprPtr resolved = resolve_call(*call, expr->origin);
     if (!resolved->is<WindowCall>()) return resolved;
     throw_analysis("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
@@ -105,7 +109,8 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
     throw_analysis("INVALID_USAGE_OF_STAR_OR_REGEX", "`*` cannot be used here.");
   if (expr->is<UnresolvedLambda>())
     throw_analysis("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "A lambda cannot be used here.");
-  if (expr->is<NamedArgument>()) throw unsupported("named arguments");
+  if (expr->is<NamedArgument>())
+    throw_analysis("NAMED_PARAMETERS_NOT_SUPPORTED", "This function takes its arguments by position only.");
   throw unsupported(expr->kind());
 }
 
@@ -152,11 +157,18 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
   return items;
 }
 
+ExprPtr ExpressionResolver::by_position(const UnresolvedCall& call, const OriginPtr& origin) {
+  const FunctionEntry* entry = FunctionRegistry::builtin().find(ascii_lower(call.name));
+  if (!entry || !has_named_arguments(call.arguments) || is_generator(ascii_lower(call.name))) return nullptr;
+  UnresolvedCall positional = call;
+  positional.arguments = arrange_arguments(call.name, call.arguments, slots_of(entry));
+  return rewritten_.emplace_back(make_expr(std::move(positional), {}, true, origin));
+}
+
 ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const OriginPtr& origin) {
   const std::string name = call.name == "(row)" ? "struct" : ascii_lower(call.name);
   if (name == "count" && call.arguments.empty())
     throw_analysis("WRONG_NUM_ARGS.WITH_SUGGESTION", "`count` needs an argument; `count(*)` counts rows.");
-  if (!call.within_group.empty()) return resolve_call(without_within_group(call, name), origin);
   const bool lowered = is_lowered(name) || name == "struct";
   const FunctionEntry* entry = lowered ? nullptr : FunctionRegistry::builtin().find(name);
   if (is_generator(name)) {
@@ -172,6 +184,7 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
                                                 "any_value", "lag",         "lead", "nth_value"};
   refuse_clause(call.distinct && !aggregate, name, "DISTINCT");
   refuse_clause(call.filter && !aggregate, name, "FILTER");
+  refuse_clause(!call.within_group.empty() && !(entry && entry->takes_within_group), name, "WITHIN GROUP");
   refuse_clause(call.ignore_nulls.value_or(false) && !std::ranges::contains(kNullTreating, name), name,
                 "IGNORE NULLS");
 
@@ -189,8 +202,13 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
     return resolve_lambda(
         *call.arguments[index + call.arguments.size() - items.size()]->as<UnresolvedLambda>(), parameters);
   };
-  ExprPtr bound = make_function_call(
-      {name, std::move(arguments), origin, call.ignore_nulls.value_or(false), lambda_at}, settings());
+  CallRequest request{name, std::move(arguments), origin, call.ignore_nulls.value_or(false), lambda_at};
+  request.distinct = call.distinct;
+  for (const SortKey& key : call.within_group) {
+    request.arguments.push_back(resolve(key.expr));
+    request.within_group.push_back({key.ascending, key.nulls_first});
+  }
+  ExprPtr bound = make_function_call(std::move(request), settings());
   if (aggregate) bound = finish_aggregate(call, bound);
   in_aggregate_ = was_in_aggregate;
   return over_group ? hand_to_enclosing_query(bound) : bound;

@@ -48,6 +48,8 @@ class ExpressionResolver {
 
  private:
   ExprPtr resolve_call(const UnresolvedCall& call, const OriginPtr& origin);
+  /// A call of a built-in function without its named arguments; null if it has none.
+  ExprPtr by_position(const UnresolvedCall& call, const OriginPtr& origin);
   ExprPtr resolve_node(const ExprPtr& expr);
   ExprPtr resolve_name(const ExprPtr& expr);
   NameMatch find_in(const Scope& scope, const NameParts& parts) const;
@@ -74,5 +76,6 @@ class ExpressionResolver {
   bool in_aggregate_ = false;
   const UnresolvedCall* windowed_ = nullptr;  ///< It aggregates a frame, not a group.
   Spellings spellings_;
+  Exprs rewritten_;  ///< Kept, as `spellings_` goes by address.
 };
 }  // namespace skiff

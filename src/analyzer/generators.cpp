@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/named_arguments.h"
 #include "analyzer/operators.h"
 #include "analyzer/structs.h"
 #include "eval/fold.h"
@@ -64,9 +65,14 @@ PlanPtr Generator::apply(const PlanPtr& input) const {
   return extend(make_plan(std::move(explode)), columns);
 }
 
-Generator make_generator(std::string_view name, const Exprs& arguments, bool outer,
-                         const SqlSettings& settings) {
-  const ExprPtr list = generated_list(name, arguments, settings);
+Generator resolve_generator(std::string_view name, const Exprs& written, bool outer,
+                            ExpressionResolver& resolver) {
+  std::vector<ParameterSlot> parameters;
+  if (name != "stack" && name != "json_tuple")
+    parameters.push_back({name.starts_with("explode") || name.starts_with("pos") ? "collection" : "input"});
+  const Exprs arguments =
+      has_named_arguments(written) ? arrange_arguments(name, written, parameters) : written;
+  const ExprPtr list = generated_list(name, resolver.resolve_all(arguments), resolver.settings());
   const bool map = list->type.is(TypeId::kMap);
   const bool spreads_fields = !name.contains("explode");
   if (spreads_fields ? !list->type.is(TypeId::kArray) || !list->type.element().is(TypeId::kStruct)

@@ -1,5 +1,5 @@
 #pragma once
-#include "analyzer/scope.h"
+#include "analyzer/expression_resolver.h"
 
 namespace skiff {
 /// Whether the function, named in lower case, gives rows: `explode`, `inline`, `stack` and their kin.
@@ -14,6 +14,6 @@ struct Generator {
   PlanPtr apply(const PlanPtr& input) const;
 };
 /// `outer` also keeps the rows that generate none, as the names that end in `_outer` do.
-Generator make_generator(std::string_view name, const Exprs& arguments, bool outer,
-                         const SqlSettings& settings);
+Generator resolve_generator(std::string_view name, const Exprs& written, bool outer,
+                            ExpressionResolver& resolver);
 }  // namespace skiff

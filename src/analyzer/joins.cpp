@@ -3,6 +3,10 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "casts/coercion.h"
+#include "plan/calls.h"
+#include "plan/rewrite.h"
+#include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
 namespace {
@@ -36,10 +40,10 @@ std::optional<Relation> join_generator(const UnresolvedJoin& node, const Relatio
   if (!node.lateral || !function || !is_generator(ascii_lower(function->name)) || node.condition ||
       node.natural || !node.using_columns.empty())
     return std::nullopt;
-  const Exprs arguments = ExpressionResolver(analysis, left.scope).resolve_all(function->arguments);
-  for (const ExprPtr& argument : arguments) refuse_pending(argument, "A generator");
-  const Generator generator =
-      make_generator(ascii_lower(function->name), arguments, node.kind == JoinKind::kLeft, analysis.settings);
+  ExpressionResolver resolver(analysis, left.scope);
+  const Generator generator = resolve_generator(ascii_lower(function->name), function->arguments,
+                                                node.kind == JoinKind::kLeft, resolver);
+  refuse_pending(generator.node.list, "A generator");
   Scope generated;
   for (const NamedExpr& named : generator.columns) generated.columns.push_back(new_column(named.column));
   Relation right = make_relation(generator.apply(left.plan), std::move(generated));
@@ -103,29 +107,30 @@ Relation merge_keys(const PlanPtr& join, const Scope& left, const Scope& right, 
   }
   return make_relation(extend(join, merged), std::move(scope));
 }
-}  // namespace
 
-Relation resolve(const UnresolvedJoin& node, Analysis& analysis) {
+ExpressionResolver pair_resolver(const Relation& left, const Relation& right, Analysis& analysis) {
+  ExpressionResolver resolver(analysis,
+                              std::make_shared<const Scope>(side_by_side(*left.scope, *right.scope)));
+  resolver.set_inputs({left.scope.get(), right.scope.get()});
+  return resolver;
+}
+
+/// `more` is a further condition, or null.
+Relation join_relations(const Relation& left, const Relation& right, const UnresolvedJoin& node,
+                        const ExprPtr& more, Analysis& analysis) {
   using enum JoinKind;
   const SqlSettings& settings = analysis.settings;
-  const Relation left = resolve(node.left, analysis);
-  if (auto generated = join_generator(node, left, analysis)) return *generated;
-  const Relation right =
-      node.lateral ? resolve_within(node.right, left.scope, analysis) : resolve(node.right, analysis);
-
   const KeyPlaces keys = shared_keys(node, left.columns(), right.columns(), settings);
   Exprs terms;
   for (const auto& [first, second] : keys)
     terms.push_back(
         lower_call("=", {left.columns()[first].reference, right.columns()[second].reference}, settings));
   if (node.condition) {
-    ExpressionResolver resolver(analysis,
-                                std::make_shared<const Scope>(side_by_side(*left.scope, *right.scope)));
-    resolver.set_inputs({left.scope.get(), right.scope.get()});
-    terms.push_back(
-        require_boolean(resolver.resolve(node.condition), "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", settings));
+    terms.push_back(require_boolean(pair_resolver(left, right, analysis).resolve(node.condition),
+                                    "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", settings));
     refuse_pending(terms.back(), "A join's condition");
   }
+  if (more) terms.push_back(more);
   const PlanPtr join = make_plan(
       Join{left.plan, right.plan, node.kind, terms.empty() ? nullptr : make_and(terms), node.lateral});
 
@@ -135,5 +140,78 @@ Relation resolve(const UnresolvedJoin& node, Analysis& analysis) {
                                 : after_join(*right.scope, node.kind == kLeft || node.kind == kFull);
   if (!keys.empty()) return merge_keys(join, left_scope, right_scope, keys, settings);
   return make_relation(join, side_by_side(left_scope, right_scope));
+}
+
+/// Joins, and keeps the first `count` matches of each left row in the order of `ranking`.
+Relation join_best(const Relation& left, const Relation& right, const UnresolvedJoin& node,
+                   const ExprPtr& condition, const SortKeys& ranking, int64_t count, Analysis& analysis) {
+  const SqlSettings& settings = analysis.settings;
+  const NamedExpr row = name_expr("row", make_scalar_call("monotonically_increasing_id", {}, settings));
+  const Relation pairs =
+      join_relations({extend(left.plan, {row}), left.scope}, right, node, condition, analysis);
+  const NamedExpr rank = name_expr("rank", make_window_call("row_number", {}, settings));
+  const PlanPtr ranked = make_plan(Window{pairs.plan, {make_column(row.column)}, ranking, {rank}});
+  const ExprPtr best = make_compare(CompareOp::kLessEqual, make_column(rank.column),
+                                    make_literal(Value::of_int(static_cast<int32_t>(count))));
+  return {make_plan(Filter{ranked, best}), pairs.scope};
+}
+}  // namespace
+
+Relation resolve(const UnresolvedJoin& node, Analysis& analysis) {
+  const Relation left = resolve(node.left, analysis);
+  if (auto generated = join_generator(node, left, analysis)) return *generated;
+  const Relation right =
+      node.lateral ? resolve_within(node.right, left.scope, analysis) : resolve(node.right, analysis);
+  return join_relations(left, right, node, nullptr, analysis);
+}
+
+Relation resolve(const UnresolvedNearestJoin& node, Analysis& analysis) {
+  constexpr int64_t kMaxCount = 100'000;
+  if (node.kind != JoinKind::kInner && node.kind != JoinKind::kLeft)
+    throw_analysis("NEAREST_BY_JOIN.UNSUPPORTED_JOIN_TYPE", "NEAREST needs an inner or left join.");
+  if (node.count < 1 || node.count > kMaxCount)
+    throw_analysis("NEAREST_BY_JOIN.NUM_RESULTS_OUT_OF_RANGE", "NEAREST keeps from 1 to 100,000 rows.");
+  if (!analysis.settings.flag("spark.sql.crossJoin.enabled", true))
+    throw_analysis("NEAREST_BY_JOIN.CROSS_JOIN_NOT_ENABLED", "NEAREST needs spark.sql.crossJoin.enabled.");
+  const Relation left = resolve(node.left, analysis);
+  const Relation right = resolve(node.right, analysis);
+  const ExprPtr ranking = pair_resolver(left, right, analysis).resolve(node.ranking);
+  refuse_pending(ranking, "NEAREST");
+  if (!is_orderable(ranking->type))
+    throw_analysis("NEAREST_BY_JOIN.NON_ORDERABLE_RANKING_EXPRESSION", "NEAREST cannot rank by this type.");
+  const ExprPtr ranks = is_deterministic(ranking) ? make_not(make_is_null(ranking)) : nullptr;
+  return join_best(left, right, {.kind = node.kind}, ranks, {{ranking, !node.greatest, false}}, node.count,
+                   analysis);
+}
+
+Relation resolve(const UnresolvedAsOfJoin& node, Analysis& analysis) {
+  using enum UnresolvedAsOfJoin::Direction;
+  const SqlSettings& settings = analysis.settings;
+  const Relation left = resolve(node.join.left, analysis);
+  const Relation right = resolve(node.join.right, analysis);
+  const ExprPtr now = ExpressionResolver(analysis, left.scope).resolve(node.left_time);
+  const ExprPtr then = ExpressionResolver(analysis, right.scope).resolve(node.right_time);
+  const auto below = [&](const ExprPtr& low, const ExprPtr& high) {
+    return lower_call(node.allow_exact_matches ? "<=" : "<", {low, high}, settings);
+  };
+  Exprs terms{node.direction == kBackward  ? below(then, now)
+              : node.direction == kForward ? below(now, then)
+                                           : make_or({below(then, now), below(now, then)})};
+  if (node.tolerance) {
+    const auto tolerance = ExpressionResolver(analysis, left.scope).resolve_constant(node.tolerance);
+    if (!tolerance) throw_analysis("AS_OF_JOIN.TOLERANCE_IS_UNFOLDABLE", "The tolerance must be a constant.");
+    if (tolerance->integer() < 0 || tolerance->real() < 0)
+      throw_analysis("AS_OF_JOIN.TOLERANCE_IS_NON_NEGATIVE", "The tolerance cannot be negative.");
+    const auto shifted = [&](std::string_view sign) {
+      return make_scalar_call(sign, {now, make_literal(*tolerance)}, settings);
+    };
+    if (node.direction != kForward) terms.push_back(below(shifted("-"), then));
+    if (node.direction != kBackward) terms.push_back(below(then, shifted("+")));
+  }
+  SortKeys ranking{{then, node.direction != kBackward}};
+  if (node.direction == kNearest)
+    ranking.insert(ranking.begin(),
+                   {make_scalar_call("abs", {make_scalar_call("-", {now, then}, settings)}, settings)});
+  return join_best(left, right, node.join, make_and(terms), ranking, 1, analysis);
 }
 }  // namespace skiff

@@ -23,37 +23,6 @@ Relation qualified(const Relation& relation, const NameParts& name) {
   return make_relation(relation.plan, std::move(scope));
 }
 
-/// A common table under new ids. A column that it selects twice is still one column to a name.
-Relation reuse_table(const Relation& table) {
-  const Relation copy = reuse(table.plan);
-  Scope scope{copy.columns()};
-  ColumnMap identities;
-  for (size_t i = 0; i < scope.columns.size(); ++i) {
-    ColumnId& identity = scope.columns[i].identity;
-    identity = identities.emplace(table.columns()[i].identity, identity).first->second;
-  }
-  return make_relation(copy.plan, std::move(scope));
-}
-
-Relation resolve_range(const Exprs& arguments, const SqlSettings& settings) {
-  if (arguments.empty() || arguments.size() > 4) throw_argument_count("range", "1 to 4", arguments.size());
-  std::array<int64_t, 4> numbers{0, 0, 1, settings.default_parallelism};
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (!is_foldable(arguments[i]))
-      throw_analysis("NON_FOLDABLE_ARGUMENT", "The arguments of `range` must be constants.");
-    const bool numeric = can_cast_implicitly(arguments[i]->type, TypeId::kLong, settings.ansi);
-    const Value value = numeric ? evaluate_constant(coerce(arguments[i], TypeId::kLong, settings)) : Value();
-    if (value.is_null())
-      throw_analysis("UNEXPECTED_INPUT_TYPE", "The arguments of `range` must be integers.");
-    numbers[arguments.size() == 1 ? 1 : i] = value.as_long();
-  }
-  if (numbers[2] == 0 || numbers[3] < 1 || numbers[3] > INT32_MAX)
-    throw_analysis("FAILED_FUNCTION_CALL",
-                   "`range` needs a step other than 0 and a positive number of partitions.");
-  return make_relation(
-      make_scan(make_range_table(numbers[0], numbers[1], numbers[2], static_cast<int32_t>(numbers[3]))));
-}
-
 Field values_column(const std::vector<Exprs>& rows, size_t index, const SqlSettings& settings) {
   Field field{str_cat("col", index + 1), {}, false};
   std::vector<Type> types;
@@ -80,12 +49,8 @@ Relation single_row() { return make_relation(make_plan(Scan{make_range_table(0, 
 
 Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
   const NameParts& parts = node.parts;
-  for (size_t i = analysis.tables.size(); parts.size() == 1 && i-- > 0;) {
-    const auto& [name, table] = analysis.tables[i];
-    if (!same_name(name, parts[0], analysis.settings)) continue;
-    if (!table.plan) throw unsupported("recursive common table expressions");
-    return qualified(reuse_table(table), parts);
-  }
+  if (const auto table = parts.size() == 1 ? find_common_table(parts[0], analysis) : std::nullopt)
+    return qualified(*table, parts);
   if (const PlanPtr view = analysis.catalog.find(parts)) {
     const std::string name = str_join(parts, ".", ascii_lower);
     if (std::ranges::contains(analysis.views, name))
@@ -109,33 +74,6 @@ Relation resolve(const SqlView& node, Analysis& analysis) {
   Analysis inner{.catalog = analysis.catalog, .settings = settings, .views = analysis.views};
   inner.views.push_back(node.name);
   return make_relation(resolve(node.query, inner).trimmed());
-}
-
-Relation resolve(const UnresolvedWith& node, Analysis& analysis) {
-  const size_t enclosing = analysis.tables.size();
-  for (const CommonTable& table : node.tables) {
-    if (node.recursive) analysis.tables.emplace_back(table.name, Relation{});
-    const Relation relation = resolve(table.plan, analysis);
-    analysis.tables.emplace_back(table.name, Relation{relation.trimmed(), relation.scope});
-  }
-  Relation body = resolve(node.body, analysis);
-  analysis.tables.resize(enclosing);
-  return body;
-}
-
-Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis) {
-  const std::string name = ascii_lower(node.name);
-  if (name != "range" && !is_generator(name))
-    throw_analysis("UNRESOLVABLE_TABLE_VALUED_FUNCTION",
-                   str_cat("Skiff has no table function named `", node.name, "`."));
-  const Relation input = single_row();
-  const Exprs arguments = ExpressionResolver(analysis, input.scope).resolve_all(node.arguments);
-  for (const ExprPtr& argument : arguments) refuse_pending(argument, "A table function");
-  if (name == "range") return resolve_range(arguments, analysis.settings);
-  const Generator generator = make_generator(name, arguments, false, analysis.settings);
-  Scope scope;
-  for (const NamedExpr& named : generator.columns) scope.columns.push_back(new_column(named.column));
-  return make_relation(generator.apply(input.plan), std::move(scope));
 }
 
 Relation resolve(const UnresolvedValues& node, Analysis& analysis) {

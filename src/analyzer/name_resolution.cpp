@@ -171,7 +171,12 @@ ExprPtr ExpressionResolver::resolve_name(const ExprPtr& expr) {
   const auto holds_match = [&](const ScopePtr& outer) {
     return with_identity(outer->columns, match.column->identity) == match.column;
   };
-  if (std::ranges::any_of(analysis_.outer, holds_match)) analysis_.outer_names.push_back(spelling);
+  if (std::ranges::any_of(analysis_.outer, holds_match)) {
+    analysis_.outer_names.push_back(spelling);
+    NameParts qualified = match.column->qualified_name();
+    qualified.back() = spelling;
+    spelling = str_cat("outer(", str_join(qualified, ".", quote_if_needed), ')');
+  }
   ExprPtr value = match.column->reference;
   for (const std::string& field : std::span(name.parts).subspan(match.used)) {
     spelling += value->type.is(TypeId::kMap) ? '[' + field + ']' : '.' + field;

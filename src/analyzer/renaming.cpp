@@ -19,7 +19,12 @@ Relation with_columns(const Relation& input, Columns columns) {
 Relation rename(const Relation& input, const UnresolvedRename& node) {
   Columns columns = input.columns();
   if (!node.columns.empty() && node.columns.size() != columns.size()) {
-    throw_analysis("ASSIGNMENT_ARITY_MISMATCH",
+    std::string_view condition = "ASSIGNMENT_ARITY_MISMATCH";
+    if (node.input && node.input->is<UnresolvedValues>())
+      condition = "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH";
+    if (node.input && node.input->is<UnresolvedTableFunction>())
+      condition = "NUM_TABLE_VALUE_ALIASES_MISMATCH";
+    throw_analysis(condition,
                    str_cat(node.columns.size(), " names are given for ", columns.size(), " columns."));
   }
   for (size_t i = 0; i < node.columns.size(); ++i) columns[i] = renamed(columns[i], node.columns[i]);

@@ -205,6 +205,7 @@ Relation resolve(const UnresolvedSample& node, Analysis& analysis) {
 Relation resolve(const UnresolvedHint& node, Analysis& analysis) {
   const Relation input = resolve(node.input, analysis);
   const std::string name = ascii_lower(node.name);
+  if (name == "limit all") return {without_recursion_row_limits(input.plan), input.scope};
   if (name != "coalesce" && name != "repartition" && name != "repartition_by_range") return input;
   UnresolvedRepartition request{nullptr, name == "repartition" ? Partitioning::kById : Partitioning::kRange};
   if (name == "coalesce") request.partitioning = Partitioning::kCoalesce;

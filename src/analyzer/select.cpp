@@ -142,8 +142,7 @@ class SelectBuilder {
   }
 
   void add_generator(const UnresolvedCall& call, const UnresolvedAlias* alias) {
-    generators_.push_back(make_generator(ascii_lower(call.name), resolver_.resolve_all(call.arguments), false,
-                                         analysis_.settings));
+    generators_.push_back(resolve_generator(ascii_lower(call.name), call.arguments, false, resolver_));
     if (resolver_.take_used_alias())
       generators_.back().node.list = without_aliases(generators_.back().node.list);
     const NamedExprs& columns = generators_.back().columns;

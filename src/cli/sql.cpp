@@ -44,7 +44,7 @@ void run_sql(Runtime& runtime, const CommandLine& options) {
   Session session(runtime);
   for (const std::string_view text : split_statements(script)) {
     Statement statement(session);
-    PlanPtr plan = parse_statement(text, statement.settings());
+    PlanPtr plan = statement.parse(text);
     if (auto result = run_if_command(statement, plan)) plan = scan_local(statement, std::move(*result));
     statement.run(statement.analyze(plan),
                   [&](const Batch& batch) { print_rows(batch, statement.settings()); });

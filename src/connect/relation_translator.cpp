@@ -165,7 +165,7 @@ PlanPtr Translator::parsed_sql(const Relation& relation) {
       relation.has_with_relations() ? relation.with_relations().root().sql() : relation.sql();
   SqlParameters parameters{.positional = exprs(sql.pos_arguments())};
   for (const auto& [name, value] : sql.named_arguments()) parameters.named[name] = expr(value);
-  const PlanPtr parsed = parse_statement(sql.query(), statement_.settings(), parameters);
+  const PlanPtr parsed = statement_.parse(sql.query(), std::move(parameters));
   if (!relation.has_with_relations()) return parsed;
 
   // The DataFrames that were passed to `spark.sql`, each under a name that the text uses.

@@ -41,6 +41,8 @@ Stream Planner::stream_of(const Plan& plan, const RuntimeFilters& filters) {
   OperatorStats& stats = context_.stats(plan);
   // Dropping rows early would move the others, and with them the values of `rand` and its kin.
   if (!filters.empty() && !std::ranges::all_of(exprs_of(plan), is_deterministic)) return stream_of(plan);
+  if (is_level(plan)) return level_stream(stats, *plan.as<Scan>());
+  if (const auto* recursion = plan.as<Recursion>()) return recursion_stream(stats, *recursion);
   if (plan.is<Scan>() || plan.is<Filter>()) {
     if (auto scan = filtered_scan(plan, filters, make_columns(plan.output))) return std::move(*scan);
   }
@@ -88,7 +90,8 @@ std::optional<Stream> Planner::filtered_scan(const Plan& plan, const RuntimeFilt
                                              const Exprs& readers) {
   const auto* filter = plan.as<Filter>();
   const Plan& leaf = filter != nullptr ? *filter->input : plan;
-  if (!leaf.is<Scan>() || (filter != nullptr && !is_deterministic(filter->condition))) return std::nullopt;
+  if (!leaf.is<Scan>() || is_level(leaf) || (filter != nullptr && !is_deterministic(filter->condition)))
+    return std::nullopt;
   ScanRequest request{
       *leaf.as<Scan>(), filter != nullptr ? conjuncts(filter->condition) : Exprs{}, filters, {}};
   for (const ExprPtr& reader : readers) request.wanted.merge(ids_of(free_columns(reader)));

@@ -3,6 +3,7 @@
 #include "exec/pipeline.h"
 #include "exec/runtime_filter.h"
 #include "plan/plans.h"
+#include "plan/recursion.h"
 
 namespace skiff {
 /// Turns plan nodes into streams, on the driver thread. Whatever a node needs whole, such as a join's build
@@ -21,8 +22,15 @@ class Planner {
   Stream limit_stream(OperatorStats& stats, const Limit& limit);
   Stream tail_stream(OperatorStats& stats, const Tail& tail);
   Stream shared_stream(OperatorStats& stats, const Shared& shared);
+  Stream recursion_stream(OperatorStats& stats, const Recursion& node);
+  Stream level_stream(OperatorStats& stats, const Scan& scan);
+  bool is_level(const Plan& plan) const {
+    return plan.is<Scan>() && levels_.contains(plan.as<Scan>()->table.get());
+  }
 
   QueryContext& context_;
   std::unordered_map<int64_t, std::pair<Blocks, int32_t>> shared_;  ///< Rows and partition count, by key.
+  /// The previous level's rows and depth, for each recursion whose step is being planned.
+  std::unordered_map<const Table*, std::pair<Blocks, int32_t>> levels_;
 };
 }  // namespace skiff

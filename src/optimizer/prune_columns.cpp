@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "optimizer/passes.h"
+#include "plan/recursion.h"
 
 namespace skiff {
 namespace {
@@ -83,6 +84,8 @@ PlanPtr trim(const PlanPtr& plan, const ColumnSet& needed) {
 PlanPtr prune(const PlanPtr& plan, const ColumnSet& needed) {
   const PlanPtr node = trim(plan, needed);
   if (const auto* all = node->as<Union>()) return prune_union(*all, needed);
+  if (node->is<Recursion>())
+    return map_plans(node, [](const PlanPtr& input) { return prune_columns(input); });
   const bool passes_input_on = !node->is<Project>() && !node->is<Aggregate>() && !node->is<Expand>();
   // All readers of a shared plan must see the same columns.
   const ColumnSet below =

@@ -47,7 +47,7 @@ Argument describe(const Expr& expr) {
 }
 
 void check_argument_count(const CallRequest& request, const FunctionEntry& entry) {
-  const auto given = static_cast<int>(request.arguments.size());
+  const auto given = static_cast<int>(request.arguments.size() - request.within_group.size());
   if (given >= entry.min_arguments && given <= entry.max_arguments) return;
   std::string wanted = str_cat(entry.min_arguments);
   if (entry.max_arguments != entry.min_arguments)

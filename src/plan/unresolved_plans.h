@@ -34,7 +34,8 @@ struct UnresolvedRename {
 struct CommonTable {
   std::string name;
   PlanPtr plan;
-  SKIFF_FIELDS(name, plan)
+  std::optional<int64_t> max_levels{};
+  SKIFF_FIELDS(name, plan, max_levels)
 };
 
 struct UnresolvedWith {

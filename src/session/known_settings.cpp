@@ -8,6 +8,16 @@ using enum Accepts;
 
 constexpr KnownSetting kKnownSettings[] = {
     // Honoured.
+    {"spark.sql.cteRecursionLevelLimit", "100", kAnything},
+    {"spark.sql.cteRecursionRowLimit", "1000000", kAnything},
+    {"spark.sql.legacy.identifierClause", "false", kBoolean},
+    {"spark.sql.legacy.parser.havingWithoutGroupByAsWhere", "false", kBoolean},
+    {"spark.sql.legacy.setopsPrecedence.enabled", "false", kBoolean},
+    {"spark.sql.parser.singleCharacterPipeOperator.enabled", "true", kBoolean},
+    {"spark.sql.legacy.ctePrecedencePolicy", "CORRECTED", kAnything},
+    {"spark.sql.parser.quotedRegexColumnNames", "false", kBoolean},
+    {"spark.sql.ansi.relationPrecedence", "false", kBoolean},
+    {"spark.sql.ansi.enforceReservedKeywords", "false", kBoolean},
     {"spark.sql.ansi.enabled", "true", kBoolean},
     {"spark.sql.ansi.doubleQuotedIdentifiers", "false", kBoolean},
     {"spark.sql.caseSensitive", "false", kBoolean},
@@ -61,8 +71,6 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.autoBroadcastJoinThreshold", "10485760b", kAnything},
     {"spark.sql.execution.arrow.maxRecordsPerBatch", "10000", kAnything},
     // Refused unless left as they are.
-    {"spark.sql.ansi.enforceReservedKeywords", "false", kOnlyDefault},
-    {"spark.sql.ansi.relationPrecedence", "false", kOnlyDefault},
     {"spark.sql.binaryOutputStyle", "", kOnlyDefault},
     {"spark.sql.crossJoin.enabled", "true", kOnlyDefault},
     {"spark.sql.files.ignoreCorruptFiles", "false", kOnlyDefault},
@@ -73,9 +81,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.json.enableExactStringParsing", "true", kOnlyDefault},
     {"spark.sql.json.enablePartialResults", "true", kOnlyDefault},
     {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kOnlyDefault},
-    {"spark.sql.legacy.ctePrecedencePolicy", "CORRECTED", kOnlyDefault},
     {"spark.sql.legacy.timeParserPolicy", "CORRECTED", kOnlyDefault},
-    {"spark.sql.parser.quotedRegexColumnNames", "false", kOnlyDefault},
     {"spark.sql.preserveCharVarcharTypeInfo", "false", kOnlyDefault},
     {"spark.sql.retainGroupColumns", "true", kOnlyDefault},
     {"spark.sql.storeAssignmentPolicy", "ANSI", kOnlyDefault},

@@ -33,6 +33,13 @@ std::string Statement::setting(std::string_view key) const {
   return setting_value(settings_.overrides, key).value_or("");
 }
 
+PlanPtr Statement::parse(std::string_view sql, SqlParameters parameters) const {
+  parameters.evaluate = [&](const ExprPtr& expr) {
+    return analyze_constant(expr, session_.catalog, settings_);
+  };
+  return parse_statement(sql, settings_, parameters);
+}
+
 PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
   return skiff::analyze(unresolved, session_.catalog, settings_);
 }

@@ -8,6 +8,7 @@
 #include "session/session.h"
 #include "sources/file_source.h"
 #include "sql/commands.h"
+#include "sql/parser.h"
 #include "types/sql_settings.h"
 #include "vector/vector.h"
 
@@ -24,6 +25,7 @@ class Statement {
   /// Requires: the setting has a default.
   std::string setting(std::string_view key) const;
 
+  PlanPtr parse(std::string_view sql, SqlParameters parameters = {}) const;
   PlanPtr analyze(const PlanPtr& unresolved) const;
 
   // These take an analyzed plan.

@@ -115,11 +115,22 @@ ExprPtr Grammar::trim_call() {
 
 ExprPtr Grammar::argument() {
   const size_t first = in_.position();
-  if (in_.at("table") && in_.at("(", 1)) throw unsupported("TABLE arguments");
-  if (!in_.at("=>", 1)) return expression();
+  if (!in_.at("=>", 1)) return in_.at("table") && in_.at("(", 1) ? table_argument() : expression();
   std::string name = in_.name();
   in_.next();
-  return expr(first, NamedArgument{std::move(name), expression()});
+  if (in_.at("=>", 1)) in_.fail_syntax("a value");
+  return expr(first, NamedArgument{std::move(name), argument()});
+}
+
+/// To a built-in function, a table is a struct of its columns.
+ExprPtr Grammar::table_argument() {
+  const size_t first = in_.position();
+  in_.accept_all({"table", "("});
+  const PlanPtr table = at_query(0) ? query() : plan(first, UnresolvedRelation{object_name()});
+  in_.expect(")");
+  const PlanPtr rows =
+      plan(first, UnresolvedSelect{table, {call(first, "struct", {expr(first, UnresolvedStar{})})}});
+  return expr(first, UnresolvedSubquery{SubqueryKind::kScalar, rows});
 }
 
 Exprs Grammar::arguments() {
@@ -181,12 +192,14 @@ WindowSpec Grammar::named_window() {
   const size_t resume = in_.position();
   bool in_clause = false;
   for (in_.seek(select_start_); !in_.at(TokenKind::kEnd) && !in_.at(")"); in_.next()) {
-    if (in_.position() > use && in_.at("select")) break;
+    if (in_.position() > use && (in_.at("select") || at_pipe())) break;
     if (in_.at("(")) in_.seek(in_.peek().closer);
     if (in_.at(TokenKind::kEnd)) break;
-    in_clause = in_clause || (in_.at("window") && in_.at("as", 2));
-    if (in_clause && in_.at("as", 1) && ascii_lower(in_.peek().text) == ascii_lower(name)) {
-      in_.seek(in_.position() + 2);
+    in_clause = in_clause || (in_.at("window") && (in_.at("as", 2) || in_.at("identifier", 1)));
+    const bool spelled = in_.at_spelled_name();
+    if (in_clause && in_.at("as", spelled ? 4 : 1) &&
+        ascii_lower(in_.peek(spelled ? 2 : 0).text) == ascii_lower(name)) {
+      in_.seek(in_.position() + (spelled ? 5 : 2));
       WindowSpec spec = window_spec();
       in_.seek(resume);
       return spec;

@@ -1,4 +1,7 @@
+#include <utility>
+
 #include "sql/grammar.h"
+#include "sql/keywords.h"
 #include "sql/literal_parser.h"
 #include "sql/type_parser.h"
 
@@ -31,7 +34,9 @@ const BinaryOperator* binary_operator(const TokenCursor& in) {
 
 ExprPtr Grammar::named_expression() {
   const size_t first = in_.position();
+  const bool was_in_item = std::exchange(in_select_item_, true);
   ExprPtr value = expression();
+  in_select_item_ = was_in_item;
   if (!in_.accept("as") && !at_bare_alias()) return value;
   return expr(first,
               UnresolvedAlias{std::move(value), in_.at("(") ? in_.name_list() : std::vector{in_.name()}});
@@ -138,7 +143,7 @@ ExprPtr Grammar::like_predicate(size_t first, const ExprPtr& value, bool negated
 ExprPtr Grammar::binary(int min_precedence) {
   const size_t first = in_.position();
   ExprPtr left = unary();
-  for (const auto* op = binary_operator(in_); op && op->precedence >= min_precedence;
+  for (const auto* op = binary_operator(in_); op && op->precedence >= min_precedence && !at_pipe();
        op = binary_operator(in_)) {
     in_.seek(in_.position() + (op->symbol.starts_with(">>") ? op->symbol.size() : 1));
     left = call(first, std::string(op->function), {left, binary(op->precedence + 1)});
@@ -235,12 +240,26 @@ ExprPtr Grammar::star(size_t first, std::vector<std::string> target) {
 
 ExprPtr Grammar::name_or_call() {
   const size_t first = in_.position();
-  std::vector<std::string> parts = at_identifier_clause() ? object_name() : std::vector{in_.name()};
+  const bool spelled = at_identifier_clause();
+  // These are reserved words where any are, and yet functions.
+  const bool keyword =
+      in_.at("(", 1) && in_.at_any({"filter", "left", "right", "any", "some", "time", "collation"});
+  const bool clock = in_.at_any({"current_date", "current_timestamp", "current_time", "current_user", "user",
+                                 "session_user"}) &&
+                     reserves_keywords(in_.settings());
+  if (clock && !in_.at("(", 1)) return call(first, in_.next().text, {});
+  std::vector<std::string> parts =
+      spelled ? identifier_clause() : std::vector{keyword || clock ? in_.next().text : in_.name()};
   if (in_.accept("->")) return expr(first, UnresolvedLambda{std::move(parts), expression()});
-  while (in_.accept(".")) {
+  bool quoted = in_.text_from(first).starts_with('`');
+  while (!spelled && in_.accept(".")) {
     if (in_.accept("*")) return star(first, std::move(parts));
+    quoted = in_.at(TokenKind::kQuotedName);
     parts.push_back(in_.name());
   }
+  if (quoted && in_select_item_ && !in_.at("(") &&
+      in_.settings().flag("spark.sql.parser.quotedRegexColumnNames"))
+    return expr(first, UnresolvedStar{.target = {parts.begin(), parts.end() - 1}, .pattern = parts.back()});
   if (!in_.at("(")) return expr(first, UnresolvedName{std::move(parts)});
   return function_call(first, str_join(parts, ".", std::identity()));
 }

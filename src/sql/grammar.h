@@ -37,6 +37,10 @@ class Grammar {
   /// A dotted name, or `IDENTIFIER('text')`.
   std::vector<std::string> object_name();
   bool at_identifier_clause() const;
+  std::vector<std::string> identifier_clause();
+  /// A name that no hyphen follows.
+  std::string checked_name();
+  void refuse_hyphen(size_t first) const;
   /// Whether an alias without AS is next, and not the following clause.
   bool at_bare_alias() const;
 
@@ -66,6 +70,7 @@ class Grammar {
   bool call_holds(std::string_view word) const;
   ExprPtr function_call(size_t first, std::string name);
   ExprPtr argument();
+  ExprPtr table_argument();
   Exprs arguments();
   WindowSpec window_spec();
   WindowSpec named_window();
@@ -78,6 +83,7 @@ class Grammar {
   PlanPtr parenthesized_query();
   PlanPtr with_query();
   PlanPtr set_operations(bool intersections);
+  UnresolvedSetOperation set_operator();
   PlanPtr query_primary();
   PlanPtr select(size_t first, PlanPtr from);
   std::vector<UnresolvedHint> hints();
@@ -85,11 +91,22 @@ class Grammar {
   std::vector<std::vector<size_t>> grouping_element(Grouping& grouping);
   std::vector<size_t> grouping_set(Grouping& grouping);
   void skip_window_clause();
-  PlanPtr organized(size_t first, PlanPtr input);
+  PlanPtr ordering(size_t first, PlanPtr input);
+  PlanPtr limited(size_t first, PlanPtr input);
+
+  // pipe_parser.cpp
+  bool at_pipe() const;
+  PlanPtr pipe_step(size_t first, PlanPtr input);
+  PlanPtr pipe_set(size_t first, PlanPtr input);
+  PlanPtr pipe_aggregate(size_t first, const PlanPtr& input);
+  PlanPtr pipe_organized(size_t first, const PlanPtr& input);
 
   // relation_parser.cpp
   PlanPtr from_clause();
   PlanPtr joins(size_t first, PlanPtr left);
+  /// Null unless a join is next.
+  PlanPtr join(size_t first, const PlanPtr& left);
+  PlanPtr nearest_join(size_t first, const UnresolvedJoin& join);
   std::optional<JoinKind> join_kind();
   PlanPtr lateral_views(size_t first, PlanPtr input);
   PlanPtr relation_primary();
@@ -116,6 +133,7 @@ class Grammar {
   const SqlParameters& parameters_;
   std::unordered_map<size_t, size_t> parameter_of_token_;
   std::unordered_map<const TreeNode*, int> heights_;
+  bool in_select_item_ = false;
   size_t select_start_ = 0;  ///< Where to look for the WINDOW clause.
 };
 }  // namespace skiff

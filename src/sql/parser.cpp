@@ -36,12 +36,33 @@ std::string substitute_settings(std::string_view sql, const SqlSettings& setting
   }
   return out.append(sql);
 }
+
+std::optional<Token> token_of(const ExprPtr& parameter) {
+  const auto* literal = parameter ? parameter->as<Literal>() : nullptr;
+  if (!literal || literal->value.is_null()) return std::nullopt;
+  const Value& value = literal->value;
+  if (value.type() == TypeId::kString) return Token{TokenKind::kString, value.bytes()};
+  if (value.type() == TypeId::kInt && value.as_long() >= 0)
+    return Token{TokenKind::kNumber, str_cat(value.as_long())};
+  return std::nullopt;
+}
 }  // namespace
 
 Grammar::Grammar(std::string_view sql, const SqlSettings& settings, const SqlParameters& parameters)
     : in_(substitute_settings(sql, settings), settings), parameters_(parameters) {
+  size_t markers = 0;
+  std::vector<size_t> unreplaced;
+  in_.replace_markers([&](std::string_view name) {
+    ExprPtr value;
+    if (const auto found = parameters.named.find(name); found != parameters.named.end())
+      value = found->second;
+    if (name.empty() && markers++ < parameters.positional.size()) value = parameters.positional[markers - 1];
+    std::optional<Token> token = token_of(value);
+    if (name.empty() && !token) unreplaced.push_back(markers - 1);
+    return token;
+  });
   for (size_t token = 0; !in_.at(TokenKind::kEnd, token); ++token) {
-    if (in_.at("?", token)) parameter_of_token_.emplace(token, parameter_of_token_.size());
+    if (in_.at("?", token)) parameter_of_token_.emplace(token, unreplaced[parameter_of_token_.size()]);
   }
 }
 
@@ -87,23 +108,44 @@ ExprPtr Grammar::parameter() {
 bool Grammar::at_identifier_clause() const { return in_.at("identifier") && in_.at("(", 1); }
 
 std::vector<std::string> Grammar::object_name() {
-  if (!at_identifier_clause()) return in_.multipart_name();
+  return at_identifier_clause() && !in_.at_spelled_name() ? identifier_clause() : in_.multipart_name();
+}
+
+std::vector<std::string> Grammar::identifier_clause() {
+  const size_t first = in_.position();
   in_.accept_all({"identifier", "("});
-  std::string text;
-  do {
-    const ExprPtr part = primary();
-    const auto* literal = part->as<Literal>();
-    if (!literal || !literal->value.type().is(TypeId::kString) || literal->value.is_null()) {
-      throw unsupported("IDENTIFIER of anything but strings and parameters");
-    }
-    text += literal->value.bytes();
-  } while (in_.accept("||"));
+  const ExprPtr written = expression();
   in_.expect(")");
-  return parse_identifier(text);
+  std::optional<Value> text;
+  if (const auto* literal = written->as<Literal>()) {
+    text = literal->value;
+  } else if (parameters_.evaluate) {
+    text = parameters_.evaluate(written);
+  }
+  if (text && text->type().is(TypeId::kString) && !text->is_null()) return parse_identifier(text->bytes());
+  const std::string_view fault = !text                              ? "NOT_CONSTANT"
+                                 : text->type().is(TypeId::kString) ? "NULL"
+                                                                    : "WRONG_TYPE";
+  throw SparkError(ErrorKind::kAnalysis, str_cat("NOT_A_CONSTANT_STRING.", fault),
+                   "IDENTIFIER takes a constant string.")
+      .at(in_.origin_from(first));
+}
+
+std::string Grammar::checked_name() {
+  const size_t first = in_.position();
+  std::string name = in_.name();
+  refuse_hyphen(first);
+  return name;
+}
+
+void Grammar::refuse_hyphen(size_t first) const {
+  if (in_.at("-") && in_.at_name(1))
+    in_.fail(first, "INVALID_IDENTIFIER", "A name with a hyphen needs backticks around it.");
 }
 
 bool Grammar::at_bare_alias() const {
   if (!in_.at(TokenKind::kWord)) return in_.at_name();
+  if (in_.at_any({"approx", "exact"})) return !in_.at("nearest", 1);
   if (in_.at_any({"group", "order", "sort", "cluster", "distribute"})) return !in_.at("by", 1);
   if (in_.at_any(
           {"where", "having", "qualify", "window", "limit", "offset", "pivot", "unpivot", "tablesample"})) {
@@ -135,6 +177,7 @@ Type parse_type(std::string_view sql, const SqlSettings& settings) {
 std::vector<std::string> parse_identifier(std::string_view sql) {
   const SqlSettings settings;
   TokenCursor in(sql, settings);
+  if (in.at(TokenKind::kEnd)) in.fail(0, "PARSE_EMPTY_STATEMENT", "The name is empty.");
   auto parts = in.multipart_name();
   in.expect_end();
   return parts;

@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -6,6 +7,7 @@
 
 #include "plan/node.h"
 #include "types/sql_settings.h"
+#include "types/value.h"
 
 // Spark SQL text to unresolved trees. Each function throws SparkError with the place in the text.
 namespace skiff {
@@ -13,6 +15,8 @@ namespace skiff {
 struct SqlParameters {
   std::map<std::string, ExprPtr, std::less<>> named;
   Exprs positional;
+  /// The value of an unresolved expression, if it is constant: for `IDENTIFIER(variable || 'text')`.
+  std::function<std::optional<Value>(const ExprPtr&)> evaluate{};
 };
 
 /// A query or a command.

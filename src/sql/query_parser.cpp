@@ -17,7 +17,7 @@ SortKeys ascending(const Exprs& keys) {
 bool Grammar::at_query(size_t ahead) const {
   for (; in_.at("(", ahead); ++ahead) {
     if (!in_.at_any({")", "union", "intersect", "except", "minus", "order", "limit", "offset", "sort",
-                     "cluster", "distribute"},
+                     "cluster", "distribute", "|>"},
                     in_.closer(ahead) + 1)) {
       return false;
     }
@@ -31,9 +31,9 @@ PlanPtr Grammar::query() {
   if (in_.at("with")) return with_query();
   const size_t first = in_.position();
   const size_t outer_select = select_start_;
-  PlanPtr result = organized(first, set_operations(false));
+  PlanPtr result = limited(first, ordering(first, set_operations(false)));
+  while (at_pipe()) result = pipe_step(first, result);
   select_start_ = outer_select;
-  if (in_.at("|>")) throw unsupported("the pipe operator |>");
   return result;
 }
 
@@ -56,27 +56,37 @@ PlanPtr Grammar::with_query() {
       in_.fail(start, "DUPLICATED_CTE_NAMES", str_cat("WITH defines ", name, " twice."));
     }
     const auto columns = in_.at("(") && !at_query(1) ? in_.name_list() : std::vector<std::string>{};
-    if (in_.at("max")) throw unsupported("MAX RECURSION LEVEL");
+    std::optional<int64_t> max_levels;
+    if (in_.accept_all({"max", "recursion", "level"})) max_levels = in_.integer();
+    if (max_levels && !with.recursive)
+      in_.fail(start, "_LEGACY_ERROR_TEMP_0035", "MAX RECURSION LEVEL needs WITH RECURSIVE.");
     in_.accept("as");
     const PlanPtr table = parenthesized_query();
-    return CommonTable{name, columns.empty() ? table : plan(start, UnresolvedRename{table, "", columns})};
+    return CommonTable{name, columns.empty() ? table : plan(start, UnresolvedRename{table, "", columns}),
+                       max_levels};
   });
   if (in_.at_any({"insert", "merge", "update", "delete"})) refuse_command(in_.position());
   with.body = query();
   return plan(first, std::move(with));
 }
 
+UnresolvedSetOperation Grammar::set_operator() {
+  using enum UnresolvedSetOperation::Kind;
+  const std::string& word = in_.next().text;
+  UnresolvedSetOperation operation{word == "intersect" ? kIntersect : word == "union" ? kUnion : kExcept};
+  operation.all = !in_.accept("distinct") && in_.accept("all");
+  return operation;
+}
+
 PlanPtr Grammar::set_operations(bool intersections) {
   using Kind = UnresolvedSetOperation::Kind;
   const size_t first = in_.position();
-  const auto operand = [&] { return intersections ? query_primary() : set_operations(true); };
+  const bool level = in_.settings().flag("spark.sql.legacy.setopsPrecedence.enabled");
+  const auto operand = [&] { return intersections || level ? query_primary() : set_operations(true); };
   PlanPtr left = operand();
-  while (intersections ? in_.at("intersect") : in_.at_any({"union", "except", "minus"})) {
-    const std::string& word = in_.next().text;
-    UnresolvedSetOperation operation{intersections     ? Kind::kIntersect
-                                     : word == "union" ? Kind::kUnion
-                                                       : Kind::kExcept};
-    operation.all = !in_.accept("distinct") && in_.accept("all");
+  while (((intersections || level) && in_.at("intersect")) ||
+         (!intersections && in_.at_any({"union", "except", "minus"}))) {
+    UnresolvedSetOperation operation = set_operator();
     operation.inputs = {left, operand()};
     // A long chain of UNION ALL stays flat.
     while (operation.kind == Kind::kUnion && operation.all && in_.accept_all({"union", "all"})) {
@@ -120,6 +130,11 @@ PlanPtr Grammar::select(size_t first, PlanPtr from) {
   block.input = from;
   if (in_.accept_all({"group", "by"})) block.grouping = group_by();
   if (in_.accept("having")) block.having = expression();
+  if (block.having && block.grouping.kind == Grouping::Kind::kNone &&
+      in_.settings().flag("spark.sql.legacy.parser.havingWithoutGroupByAsWhere")) {
+    const ExprPtr condition = std::exchange(block.having, nullptr);
+    return plan(first, UnresolvedFilter{plan(first, std::move(block)), condition});
+  }
   skip_window_clause();
   if (in_.accept("qualify")) block.qualify = expression();
   PlanPtr result = plan(first, std::move(block));
@@ -134,6 +149,7 @@ std::vector<UnresolvedHint> Grammar::hints() {
   std::vector<UnresolvedHint> found;
   if (!in_.accept("/*+")) return found;
   while (!in_.accept("*/")) {
+    if (at_identifier_clause()) in_.fail_syntax("a hint");
     found.push_back({.name = in_.name()});
     if (in_.accept("(")) {
       found.back().parameters = arguments();
@@ -225,28 +241,30 @@ void Grammar::skip_window_clause() {
   } while (in_.accept(","));
 }
 
-PlanPtr Grammar::organized(size_t first, PlanPtr input) {
+PlanPtr Grammar::ordering(size_t first, PlanPtr input) {
   const bool ordinals = in_.settings().flag("spark.sql.orderByOrdinal", true);
-  if (in_.accept_all({"order", "by"})) {
-    input = plan(first, UnresolvedSort{input, sort_keys(), true, ordinals});
-  } else if (in_.accept_all({"cluster", "by"})) {
-    const SortKeys keys = ascending(expressions());
-    input = plan(first, UnresolvedRepartition{input, Partitioning::kById, {}, keys});
-    input = plan(first, UnresolvedSort{input, keys, false});
-  } else {
-    if (in_.accept_all({"distribute", "by"})) {
-      input = plan(first, UnresolvedRepartition{input, Partitioning::kById, {}, ascending(expressions())});
-    }
-    if (in_.accept_all({"sort", "by"}))
-      input = plan(first, UnresolvedSort{input, sort_keys(), false, ordinals});
-  }
-  if (in_.at_any({"cluster", "distribute", "sort"}) && in_.at("by", 1)) {
+  SortKeys order, cluster, distribute, sort;
+  if (in_.accept_all({"order", "by"})) order = sort_keys();
+  if (in_.accept_all({"cluster", "by"})) cluster = ascending(expressions());
+  if (in_.accept_all({"distribute", "by"})) distribute = ascending(expressions());
+  if (in_.accept_all({"sort", "by"})) sort = sort_keys();
+  if (!order.empty() + !cluster.empty() + (!distribute.empty() || !sort.empty()) > 1) {
     in_.fail(first, "UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES",
              "ORDER BY and CLUSTER BY go with no other ordering or distribution.");
   }
+  if (!cluster.empty()) distribute = sort = cluster;
+  if (!order.empty()) input = plan(first, UnresolvedSort{input, order, true, ordinals});
+  if (!distribute.empty())
+    input = plan(first, UnresolvedRepartition{input, Partitioning::kById, {}, distribute});
+  if (!sort.empty()) input = plan(first, UnresolvedSort{input, sort, false, ordinals && cluster.empty()});
   skip_window_clause();
+  return input;
+}
+
+PlanPtr Grammar::limited(size_t first, PlanPtr input) {
+  if (in_.accept_all({"limit", "all"})) input = plan(first, UnresolvedHint{input, "limit all"});
   UnresolvedLimit limit{input};
-  if (in_.accept("limit") && !in_.accept("all")) limit.count = expression();
+  if (in_.accept("limit")) limit.count = expression();
   if (in_.accept("offset")) limit.offset = expression();
   return limit.count || limit.offset ? plan(first, std::move(limit)) : input;
 }

@@ -1,5 +1,7 @@
+#include "plan/unresolved_ranked_joins.h"
 #include "sql/grammar.h"
 #include "types/real_text.h"
+#include "types/text_cursor.h"
 
 namespace skiff {
 PlanPtr Grammar::from_clause() {
@@ -7,8 +9,10 @@ PlanPtr Grammar::from_clause() {
   PlanPtr from = joins(first, relation_primary());
   while (in_.accept(",")) {
     const bool lateral = in_.accept("lateral");
-    from =
-        plan(first, UnresolvedJoin{from, relation_primary(), JoinKind::kInner, nullptr, {}, false, lateral});
+    PlanPtr right = relation_primary();
+    if (in_.settings().ansi && in_.settings().flag("spark.sql.ansi.relationPrecedence"))
+      right = joins(first, right);
+    from = plan(first, UnresolvedJoin{from, right, JoinKind::kInner, nullptr, {}, false, lateral});
     // In Spark a comma binds as tightly as JOIN, so a later ON sees every relation before it.
     from = joins(first, from);
   }
@@ -42,30 +46,51 @@ std::optional<JoinKind> Grammar::join_kind() {
 PlanPtr Grammar::joins(size_t first, PlanPtr left) {
   while (true) {
     left = pivots(first, left);
-    const size_t start = in_.position();
-    const bool natural = in_.accept("natural");
-    const bool cross = in_.at("cross");
-    const auto kind = join_kind();
-    if (!kind && natural) in_.fail_syntax("'join'");
-    if (!kind) return left;
-    UnresolvedJoin join{.left = left, .kind = *kind, .natural = natural, .lateral = in_.accept("lateral")};
-    join.right = relation_primary();
-    if (!natural && in_.accept("on")) {
-      join.condition = expression();
-    } else if (!natural && in_.accept("using")) {
-      join.using_columns = in_.name_list();
-    }
-    if (join.lateral && !join.using_columns.empty()) {
-      in_.fail(start, "UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "A lateral join cannot have USING.");
-    }
-    if (natural && (cross || join.lateral)) {
-      in_.fail(start, "INCOMPATIBLE_JOIN_TYPES", "A natural join is neither a cross join nor lateral.");
-    }
-    if (join.lateral && *kind != JoinKind::kInner && *kind != JoinKind::kLeft) {
-      in_.fail(start, "INVALID_LATERAL_JOIN_TYPE", "A lateral join is an inner, cross or left join.");
-    }
-    left = plan(first, std::move(join));
+    PlanPtr joined = join(first, left);
+    if (!joined) return left;
+    left = std::move(joined);
   }
+}
+
+PlanPtr Grammar::nearest_join(size_t first, const UnresolvedJoin& join) {
+  const int64_t count = in_.at("by") ? 1 : in_.integer();
+  in_.expect("by");
+  const bool greatest = in_.accept("similarity");
+  if (!greatest) in_.expect("distance");
+  if (join.lateral)
+    in_.fail(first, "UNSUPPORTED_FEATURE.LATERAL_JOIN_NEAREST_BY", "NEAREST takes no LATERAL.");
+  return plan(first, UnresolvedNearestJoin{join.left, join.right, join.kind, expression(), count, greatest});
+}
+
+PlanPtr Grammar::join(size_t first, const PlanPtr& left) {
+  const size_t start = in_.position();
+  const bool natural = in_.accept("natural");
+  const bool cross = in_.at("cross");
+  const auto kind = join_kind();
+  if (!kind && natural) in_.fail_syntax("'join'");
+  if (!kind) return nullptr;
+  UnresolvedJoin join{.left = left, .kind = *kind, .natural = natural, .lateral = in_.accept("lateral")};
+  join.right = relation_primary();
+  if (!natural && (in_.accept_all({"approx", "nearest"}) || in_.accept_all({"exact", "nearest"}))) {
+    if (cross)
+      in_.fail(start, "NEAREST_BY_JOIN.UNSUPPORTED_JOIN_TYPE", "NEAREST needs an inner or left join.");
+    return nearest_join(first, join);
+  }
+  if (!natural && in_.accept("on")) {
+    join.condition = expression();
+  } else if (!natural && in_.accept("using")) {
+    join.using_columns = in_.name_list();
+  }
+  if (join.lateral && !join.using_columns.empty()) {
+    in_.fail(start, "UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "A lateral join cannot have USING.");
+  }
+  if (natural && (cross || join.lateral)) {
+    in_.fail(start, "INCOMPATIBLE_JOIN_TYPES", "A natural join is neither a cross join nor lateral.");
+  }
+  if (join.lateral && *kind != JoinKind::kInner && *kind != JoinKind::kLeft) {
+    in_.fail(start, "INVALID_LATERAL_JOIN_TYPE", "A lateral join is an inner, cross or left join.");
+  }
+  return plan(first, std::move(join));
 }
 
 PlanPtr Grammar::lateral_views(size_t first, PlanPtr input) {
@@ -105,11 +130,10 @@ PlanPtr Grammar::relation_primary() {
       in_.expect(")");
       relation =
           plan(first, UnresolvedTableFunction{str_join(parts, ".", std::identity()), std::move(given)});
-    } else if (in_.at("-") && in_.at_name(1)) {
-      in_.fail(first, "INVALID_IDENTIFIER", "A name with a hyphen needs backticks around it.");
     } else if (in_.at("of", in_.at("for") ? 3 : 2) && in_.at("as", in_.at("for") ? 2 : 1)) {
       throw unsupported("time travel");
     } else {
+      refuse_hyphen(first);
       relation = plan(first, UnresolvedRelation{std::move(parts)});
     }
   }
@@ -131,17 +155,24 @@ PlanPtr Grammar::sampled(size_t first, PlanPtr input) {
   if (!in_.accept_all({"tablesample", "("})) return input;
   double fraction = 0;
   ExprPtr rows;
+  if (in_.at(")")) in_.fail(first, "_LEGACY_ERROR_TEMP_0014", "TABLESAMPLE needs a size.");
   if (in_.accept("bucket")) {
     fraction = in_.integer();
     in_.expect("out");
     in_.expect("of");
     fraction /= in_.integer();
-  } else if (in_.at(TokenKind::kNumber) && in_.at("percent", 1)) {
-    fraction = parse_double(in_.next().text).value_or(-1) / 100;
+    if (in_.at("on")) in_.fail(first, "_LEGACY_ERROR_TEMP_0015", "TABLESAMPLE takes no ON.");
+  } else if (in_.at("percent", in_.at("-") ? 2 : 1)) {
+    const double sign = in_.accept("-") ? -1 : 1;
+    fraction = sign * parse_double(in_.next().text).value_or(1000) / 100;
     in_.next();
   } else {
+    const bool bytes = in_.at(TokenKind::kWord) && is_ascii_digit(in_.peek().text[0]);
     rows = binary();
-    in_.expect("rows");
+    if (!in_.accept("rows")) {
+      in_.fail(first, bytes ? "_LEGACY_ERROR_TEMP_0015" : "_LEGACY_ERROR_TEMP_0016",
+               "A sample's size is in ROWS, PERCENT or BUCKET.");
+    }
   }
   in_.expect(")");
   if (!(fraction >= 0 && fraction <= 1)) {
@@ -158,7 +189,7 @@ PlanPtr Grammar::sampled(size_t first, PlanPtr input) {
 
 PlanPtr Grammar::aliased(size_t first, PlanPtr input) {
   if (!in_.accept("as") && !at_bare_alias()) return input;
-  UnresolvedRename rename{std::move(input), in_.name()};
+  UnresolvedRename rename{std::move(input), checked_name()};
   if (in_.at("(")) rename.columns = in_.name_list();
   return plan(first, std::move(rename));
 }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "sql/keywords.h"
+#include "sql/parser.h"
+
 namespace skiff {
 namespace {
 constexpr int kMaxNesting = 2000;
@@ -60,20 +63,68 @@ void TokenCursor::expect_end() {
   if (!at(TokenKind::kEnd)) fail_syntax();
 }
 
-std::string TokenCursor::name() {
+void TokenCursor::replace_markers(FunctionRef<std::optional<Token>(std::string_view name)> literal_for) {
+  std::vector<Token> replaced;
+  std::vector<size_t> new_index(tokens_.size());
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    // In `v:field` and `STRUCT<a:INT>` the colon follows a name closely.
+    const bool named = at(":", i) && at_name(i + 1) && !(i > 0 && at_name(i - 1) && touches_next(i - 1));
+    std::optional<Token> literal = at("?", i) ? literal_for("") : std::nullopt;
+    if (named) {
+      const Token& name = peek(i + 1);
+      literal = literal_for(name.kind == TokenKind::kWord ? sql_->substr(name.begin, name.end - name.begin)
+                                                          : name.text);
+    }
+    new_index[i] = replaced.size();
+    if (literal) {
+      literal->begin = tokens_[i].begin;
+      literal->end = tokens_[named ? ++i : i].end;
+    }
+    replaced.push_back(literal.value_or(tokens_[i]));
+  }
+  for (Token& token : replaced) token.closer = new_index[token.closer];
+  tokens_ = std::move(replaced);
+}
+
+bool TokenCursor::at_spelled_name() const {
+  if (!at("identifier") || !at("(", 1) || closer(1) == 2) return false;
+  for (size_t ahead = 2; ahead < closer(1); ++ahead) {
+    if (!at(TokenKind::kString, ahead)) return false;
+  }
+  return !settings_.flag("spark.sql.legacy.identifierClause");
+}
+
+std::vector<std::string> TokenCursor::name_parts() {
+  if (at_spelled_name()) {
+    position_ += 2;
+    const std::string text = string();
+    expect(")");
+    return parse_identifier(text);
+  }
   if (!at_name()) fail_syntax("a name");
+  if (at(TokenKind::kWord) && reserves_keywords(settings_)) {
+    const auto keyword = keywords().find(peek().text);
+    if (keyword != keywords().end() && keyword->second) fail_syntax("a name that is not a reserved word");
+  }
   const Token& token = next();
-  if (token.kind == TokenKind::kQuotedName) return token.text;
+  if (token.kind == TokenKind::kQuotedName) return {token.text};
   std::string written(text_from(position_ - 1));
   if (std::ranges::any_of(written, [](unsigned char letter) { return letter >= 0x80; })) {
     fail(position_ - 1, "INVALID_IDENTIFIER", str_cat("The name ", written, " needs backticks around it."));
   }
-  return written;
+  return {std::move(written)};
+}
+
+std::string TokenCursor::name() {
+  const size_t first = position_;
+  std::vector<std::string> parts = name_parts();
+  if (parts.size() > 1) fail(first, "IDENTIFIER_TOO_MANY_NAME_PARTS", "A name without dots is needed here.");
+  return std::move(parts[0]);
 }
 
 std::vector<std::string> TokenCursor::multipart_name() {
   std::vector<std::string> parts;
-  do parts.push_back(name());
+  do parts.append_range(name_parts());
   while (accept("."));
   return parts;
 }

@@ -1,9 +1,11 @@
 #pragma once
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "errors/function_ref.h"
 #include "errors/spark_error.h"
 #include "sql/lexer.h"
 #include "types/sql_settings.h"
@@ -43,11 +45,17 @@ class TokenCursor {
   /// Allows semicolons.
   void expect_end();
 
-  /// An identifier, as written.
+  /// Replaces each `:name`, and each `?` as an empty name, for which there is a token. A plain string or
+  /// integer so serves wherever a literal does. Called once, before reading.
+  void replace_markers(FunctionRef<std::optional<Token>(std::string_view name)> literal_for);
+
+  /// An identifier, as written, or `IDENTIFIER('text')`.
   std::string name();
   std::vector<std::string> multipart_name();
   /// `(a, b)`
   std::vector<std::string> name_list();
+  /// Whether `IDENTIFIER('text')` is next, which may stand for any name.
+  bool at_spelled_name() const;
   /// One or more string literals, joined.
   std::string string();
   int32_t integer();
@@ -81,6 +89,8 @@ class TokenCursor {
   };
 
  private:
+  std::vector<std::string> name_parts();
+
   std::shared_ptr<const std::string> sql_;
   const SqlSettings& settings_;
   std::vector<Token> tokens_;
