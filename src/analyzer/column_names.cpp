@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <span>
 
+#include "analyzer/default_arguments.h"
 #include "casts/coercion.h"
 #include "errors/str_cat.h"
 #include "plan/unresolved_expressions.h"
@@ -27,37 +27,6 @@ constexpr std::string_view kUpperCase =
 constexpr std::string_view kCastFunctions =
     " boolean tinyint smallint int bigint float double decimal string binary date timestamp ";
 
-/// The arguments that Spark fills in, by the number that a call gives.
-const std::map<std::pair<std::string_view, size_t>, std::string_view> kDefaults = {
-    {{"substring", 2}, "2147483647"},
-    {{"substr", 2}, "2147483647"},
-    {{"round", 1}, "0"},
-    {{"bround", 1}, "0"},
-    {{"split", 2}, "-1"},
-    {{"lpad", 2}, " "},
-    {{"rpad", 2}, " "},
-    {{"locate", 2}, "1"},
-    {{"position", 2}, "1"},
-    {{"overlay", 3}, "-1"},
-    {{"replace", 2}, ""},
-    {{"regexp_extract", 2}, "1"},
-    {{"regexp_extract_all", 2}, "1"},
-    {{"regexp_replace", 3}, "1"},
-    {{"regexp_instr", 2}, "0"},
-    {{"sort_array", 1}, "true"},
-    {{"months_between", 2}, "true"},
-    {{"from_unixtime", 1}, "yyyy-MM-dd HH:mm:ss"},
-    {{"unix_timestamp", 1}, "yyyy-MM-dd HH:mm:ss"},
-    {{"to_unix_timestamp", 1}, "yyyy-MM-dd HH:mm:ss"},
-    {{"str_to_map", 1}, ",, :"},
-    {{"str_to_map", 2}, ":"},
-    {{"percentile", 2}, "1"},
-    {{"lag", 1}, "1, NULL"},
-    {{"lag", 2}, "NULL"},
-    {{"lead", 1}, "1, NULL"},
-    {{"lead", 2}, "NULL"},
-};
-
 class Speller {
  public:
   Speller(const Spellings& spellings, const SqlSettings& settings)
@@ -75,6 +44,8 @@ class Speller {
     if (const auto* call = expr->as<UnresolvedCall>())
       return ascii_lower(call->name) == "from_json" && type_of(expr).is(TypeId::kMap) ? "entries"
                                                                                       : spell_call(*call);
+    if (const auto* cast = expr->as<UnresolvedCast>(); cast && cast->target.is_nested())
+      return spell(cast->child);
     if (const auto* cast = expr->as<UnresolvedCast>())
       return str_cat(cast->mode == UnresolvedCast::Mode::kTry ? "TRY_CAST(" : "CAST(", spell(cast->child),
                      " AS ", cast->target.sql(), ')');
@@ -205,14 +176,49 @@ class Speller {
     return {};
   }
 
+  std::string spell_order(const SortKeys& keys) const {
+    return "ORDER BY " + str_join(keys, ", ", [&](const SortKey& key) {
+             return str_cat(spell(key.expr), key.ascending ? " ASC" : " DESC",
+                            key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
+           });
+  }
+
+  /// Spark names a `mode` by the opposite direction.
+  std::string spell_within_group(const std::string& name, const SortKeys& keys) const {
+    if (name == "listagg") return " WITHIN GROUP (" + spell_order(keys) + ')';
+    return str_cat(" WITHIN GROUP (ORDER BY ", spell(keys[0].expr),
+                   keys[0].ascending == (name == "mode") ? " DESC)" : ")");
+  }
+
+  /// The call that Spark turns this one into before it names it, if any.
+  std::optional<UnresolvedCall> renamed(const std::string& name, UnresolvedCall call) const {
+    Exprs& arguments = call.arguments;
+    if (name == "mode" && arguments.size() == 2) {
+      if (ascii_lower(spell(arguments[1])) == "true") call.within_group = {{arguments[0], true}};
+      arguments.resize(call.within_group.empty() ? 1 : 0);
+      return call;
+    }
+    if (name != "to_char" && name != "to_varchar") return std::nullopt;
+    const Type input = type_of(arguments[0]);
+    if (is_datetime(input) || input.is(TypeId::kTime)) return UnresolvedCall{"date_format", arguments};
+    if (!input.is(TypeId::kBinary) || arguments.size() == 1) return std::nullopt;
+    const std::string format = ascii_lower(trim_blanks(spell(arguments[1])));
+    if (format == "utf-8") return UnresolvedCall{"decode", arguments};
+    return UnresolvedCall{format == "hex" ? format : name, {arguments[0]}};
+  }
+
   std::string spell_call(const UnresolvedCall& call) const {
     std::string name = ascii_lower(call.name);
     if (name == "array_agg") name = "collect_list";
+    if (name == "string_agg") name = "listagg";
     if (name == "dateadd") name = "date_add";
+    if (const auto other = renamed(name, call)) return spell_call(*other);
     if (name == "uuid") return "uuid()";
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
-    if (listed(" first last first_value last_value any_value from_json to_json schema_of_json ", name))
+    if (listed(" first last first_value last_value any_value shuffle approx_count_distinct from_json to_json "
+               "schema_of_json ",
+               name))
       arguments = arguments.first(1);
     const bool upper = listed(kUpperCase, name) && !(listed(" ceil floor ", name) && arguments.size() == 2);
     if (name == "nth_value" || name == "ilike")
@@ -220,13 +226,12 @@ class Speller {
     if (name == "lag" || name == "lead") arguments = arguments.first(std::min<size_t>(3, arguments.size()));
     std::string text =
         str_cat(upper ? ascii_upper(name) : name, call.distinct ? "(DISTINCT " : "(", spell_list(arguments));
-    if (const auto filled = kDefaults.find({name, arguments.size()}); filled != kDefaults.end())
-      text += str_cat(", ", filled->second);
+    const bool pads_bytes =
+        listed(" lpad rpad ", name) && arguments.size() == 2 && type_of(arguments[0]).is(TypeId::kBinary);
+    text += pads_bytes ? ", X'00'" : spell_default_arguments(name, arguments.size());
     text += ')';
     if (name == "nth_value" && call.ignore_nulls.value_or(false)) text += " ignore nulls";
-    if (!call.within_group.empty())
-      text += str_cat(" WITHIN GROUP (ORDER BY ", spell(call.within_group[0].expr),
-                      call.within_group[0].ascending ? ")" : " DESC)");
+    if (!call.within_group.empty()) text += spell_within_group(name, call.within_group);
     return call.filter ? str_cat(text, " FILTER (WHERE ", spell(call.filter), ')') : text;
   }
 
@@ -263,15 +268,7 @@ class Speller {
     const WindowSpec& spec = window.spec;
     std::string text = spell(window.function) + " OVER (";
     if (!spec.partition.empty()) text += "PARTITION BY " + spell_list(spec.partition) + ' ';
-    if (!spec.order.empty()) {
-      text += "ORDER BY " +
-              str_join(spec.order, ", ",
-                       [&](const SortKey& key) {
-                         return str_cat(spell(key.expr), key.ascending ? " ASC" : " DESC",
-                                        key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
-                       }) +
-              ' ';
-    }
+    if (!spec.order.empty()) text += spell_order(spec.order) + ' ';
     return text + spell_frame(window) + ')';
   }
 

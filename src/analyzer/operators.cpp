@@ -158,6 +158,23 @@ ExprPtr lower_from_json(const Lowering& call) {
   return call.call("from_json", std::move(arguments));
 }
 
+/// With more than two arguments it is Oracle's: a value, pairs of a match and its result, and a default.
+ExprPtr lower_decode(const Lowering& call) {
+  const Exprs& all = call.arguments;
+  if (all.size() == 2) return call.call("decode", all);
+  Exprs conditions;
+  Exprs results;
+  for (size_t i = 1; i < all.size(); ++i) {
+    if (i % 2 == 1 && i + 1 < all.size()) {
+      conditions.push_back(call.compare(CompareOp::kNullSafeEqual, all[0], all[i]));
+    } else {
+      results.push_back(all[i]);
+    }
+  }
+  if (results.size() == conditions.size()) results.push_back(make_literal(Value(kString)));
+  return call.choose(conditions, std::move(results));
+}
+
 struct LoweredFunction {
   size_t min_arguments;
   size_t max_arguments;
@@ -207,6 +224,7 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
        {1, 1, [](In call) { return call.coalesce({call.arguments[0], make_literal(Value::of_int(0))}); }}},
       {"typeof",
        {1, 1, [](In call) { return make_literal(Value::of_string(call.arguments[0]->type.name())); }}},
+      {"decode", {2, kAny, lower_decode}},
       {"assert_true", {1, 2, lower_assert_true}},
       {"update_fields", {2, 3, lower_update_fields}},
       {"from_json", {2, 3, lower_from_json}},

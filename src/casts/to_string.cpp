@@ -1,5 +1,6 @@
 #include "casts/conversion.h"
 #include "errors/str_cat.h"
+#include "types/binary_text.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
 #include "types/value_text.h"
@@ -14,7 +15,8 @@ class RowPrinter {
  public:
   enum class Style : uint8_t { kCast, kLegacyCast, kShow };
 
-  RowPrinter(Style style, const TimeZone& zone) : style_(style), zone_(&zone) {}
+  RowPrinter(Style style, const TimeZone& zone, BinaryStyle binary_style = {})
+      : style_(style), zone_(&zone), binary_style_(binary_style) {}
 
   VectorPtr print_all(const Vector& vector) const {
     VectorBuilder result(TypeId::kString, vector.size);
@@ -83,11 +85,12 @@ class RowPrinter {
       out += bytes;
       return;
     }
-    out += str_cat('[', str_join(bytes, " ", [](const char& byte) { return to_hex({&byte, 1}); }), ']');
+    append_binary(out, bytes, binary_style_);
   }
 
   Style style_;
   const TimeZone* zone_;
+  BinaryStyle binary_style_;
 };
 }  // namespace
 
@@ -102,7 +105,7 @@ CastKernel convert_to_string(const Conversion& conversion) {
 }
 
 VectorPtr to_pretty_strings(const VectorPtr& vector, const SqlSettings& settings) {
-  return RowPrinter(RowPrinter::Style::kShow, TimeZone::named(settings.time_zone))
+  return RowPrinter(RowPrinter::Style::kShow, TimeZone::named(settings.time_zone), binary_style(settings))
       .print_all(*flatten(vector));
 }
 }  // namespace skiff

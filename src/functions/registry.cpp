@@ -2,12 +2,15 @@
 
 #include "functions/collection/family.h"
 #include "functions/context/family.h"
+#include "functions/crypto/family.h"
 #include "functions/datetime/family.h"
 #include "functions/hash/family.h"
 #include "functions/json/family.h"
 #include "functions/math/family.h"
 #include "functions/scalar.h"
+#include "functions/sketch/family.h"
 #include "functions/string/family.h"
+#include "functions/url/family.h"
 
 namespace skiff {
 namespace {
@@ -37,6 +40,20 @@ constexpr void (*kFamilies[])(FunctionRegistry&) = {
     register_higher_order,
     register_json_conversions,
     register_json_extraction,
+    register_to_char,
+    register_charsets,
+    register_masking,
+    register_sentences,
+    register_aes,
+    register_digests,
+    register_url_functions,
+    register_bitmaps,
+    register_count_min,
+    register_hll_functions,
+    register_theta_functions,
+    register_kll_functions,
+    register_top_k_functions,
+    register_float_vectors,
     register_row_hashes,
     register_random,
     register_query_context,

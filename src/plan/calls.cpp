@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "functions/aggregate/families.h"
 #include "functions/scalar.h"
 #include "plan/expressions.h"
+#include "plan/rewrite.h"
 #include "types/decimal.h"
 #include "vector/builder.h"
 
@@ -61,6 +63,24 @@ bool is_arithmetic(std::string_view name) {
       "+",          "-",      "*", "/", "%", "mod", "div", "pmod", "try_add", "try_subtract", "try_multiply",
       "try_divide", "try_mod"};
   return std::ranges::contains(kNames, name);
+}
+
+/// With DISTINCT, `listagg` can only be ordered by the values themselves, and only if equal texts mean equal
+/// values.
+void check_distinct_order(const CallRequest& request) {
+  const ExprPtr& value = request.arguments[0];
+  const ExprPtr& key = request.arguments.back();
+  const auto* cast = value->as<Call>();
+  const bool is_cast = cast && cast->function->name == "cast" && equal(cast->arguments[0], key);
+  if (request.within_group.size() > 1 || (!is_cast && !equal(value, key)))
+    throw_within_group(request.name, "MISMATCH_WITH_DISTINCT_INPUT",
+                       "with DISTINCT must order by its argument");
+  const bool recollated =
+      is_cast && (key->type.collation() != kBinaryCollation || value->type.collation() != kBinaryCollation);
+  if (key->type.is_floating() || key->type.is(TypeId::kTimestamp) || recollated)
+    throw_within_group(
+        request.name, "MISMATCH_WITH_DISTINCT_INPUT_UNSAFE_CAST",
+        str_cat("with DISTINCT cannot order by ", key->type.sql(), ", whose values and texts differ"));
 }
 
 Exprs cast_arguments(CallRequest& request, const Signature& function, const SqlSettings& settings) {
@@ -136,6 +156,7 @@ ExprPtr make_function_call(CallRequest request, const SqlSettings& settings) {
   }
   if (const auto* bind = std::get_if<AggregateBinder>(&entry->binder)) {
     const auto function = std::make_shared<const AggregateFunction>((*bind)(call));
+    if (request.distinct && !request.within_group.empty()) check_distinct_order(request);
     return make_expr(AggregateCall{function, cast_arguments(request, *function, settings)}, function->type,
                      function->nullable, request.origin);
   }

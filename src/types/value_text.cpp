@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "errors/str_cat.h"
+#include "types/binary_text.h"
 #include "types/datetime_text.h"
 #include "types/decimal.h"
 #include "types/interval_text.h"
@@ -94,13 +95,8 @@ std::string format_integer_slot(Int128 slot, const Type& type, const TimeZone& z
 }
 
 std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string text;
-  text.reserve(bytes.size() * 2);
-  for (const unsigned char byte : bytes) {
-    text += kDigits[byte >> 4];
-    text += kDigits[byte & 15];
-  }
+  append_hex(text, bytes);
   return text;
 }
 }  // namespace skiff

@@ -1,9 +1,11 @@
 #include "functions/aggregate/collectors.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "functions/aggregate/families.h"
+#include "functions/collection/rows.h"
 #include "vector/key_table.h"
 #include "vector/rearrange.h"
 
@@ -48,27 +50,41 @@ class Collector : public Accumulator {
       }
       elements.push_back(take(*lists->children[0], rows));
     }
-    if (!owners.empty()) add(elements, {owners.data(), static_cast<RowIndex>(owners.size()), groups.count});
+    if (!owners.empty())
+      add_saved(elements, {owners.data(), static_cast<RowIndex>(owners.size()), groups.count});
   }
 
  protected:
+  virtual void add_saved(const Vectors& elements, const Groups& groups) { add(elements, groups); }
+
   RowIndex groups_ = 0;
 };
 
-/// Collects the first argument's values that are not null, and makes its result from their lists.
+/// Collects values, and makes its result from their lists.
 class ValueCollector final : public Collector {
  public:
-  ValueCollector(const Type& type, FinishLists finish)
-      : list_type_(Type::array(type, false)), finish_(std::move(finish)), values_(type) {}
+  ValueCollector(const Type& type, FinishLists finish, Collection collection)
+      : list_type_(Type::array(type, false)),
+        finish_(std::move(finish)),
+        collection_(std::move(collection)),
+        values_(type) {}
 
   void add(const Vectors& arguments, const Groups& groups) override {
-    const VectorPtr flat = flatten(arguments[0]);
+    const VectorPtr& first = arguments[collection_.arguments[0]];
+    if (collection_.arguments.size() == 1) return add_saved({first}, groups);
+    const MutableVectorPtr rows = make_flat(list_type_.element(), groups.rows);
+    for (const size_t index : collection_.arguments) rows->children.push_back(flatten_wide(arguments[index]));
+    add_saved({with_nulls(rows, rows->children[0]->validity)}, groups);
+  }
+  void add_saved(const Vectors& elements, const Groups& groups) override {
+    const VectorPtr flat = flatten(elements[0]);
     std::vector<RowIndex> rows;
     for_each_present(*flat, [&](RowIndex row) {
       rows.push_back(row);
       owners_.push_back(groups.ids[row]);
     });
     values_.append_rows(*flat, rows);
+    if (collection_.prune && owners_.size() > prune_at_) prune();
   }
   Vectors save() override { return {lists_by_group(values_.current(), owners_, groups_, list_type_)}; }
   VectorPtr finish(RowIndex count) override {
@@ -77,8 +93,21 @@ class ValueCollector final : public Collector {
   size_t bytes() const override { return values_.bytes() + (owners_.capacity() * sizeof(RowIndex)); }
 
  private:
+  void prune() {
+    const VectorPtr lists = collection_.prune(save()[0]);
+    prune_at_ = (size_t{lists->children[0]->size} * 2) + groups_ + kFewRows;
+    values_ = VectorBuilder(list_type_.element());
+    owners_.clear();
+    std::vector<RowIndex> ids(groups_);
+    std::iota(ids.begin(), ids.end(), 0);
+    merge({lists}, {ids.data(), groups_, groups_});
+  }
+
+  static constexpr size_t kFewRows = 8192;
   Type list_type_;
   FinishLists finish_;
+  Collection collection_;
+  size_t prune_at_ = kFewRows;
   VectorBuilder values_;
   std::vector<RowIndex> owners_;
 };
@@ -141,9 +170,23 @@ AggregateFunction bind_collect_set(const CallSite& call) {
 }
 }  // namespace
 
-AggregateFunction collecting(Signature signature, const FinishLists& finish) {
-  const Type type = signature.argument_types[0];
-  return aggregate_of<ValueCollector>(std::move(signature), type, finish);
+FinishLists each_list(const Type& type, std::function<void(const List&, VectorBuilder&)> append) {
+  return [type, append = std::move(append)](const VectorPtr& lists) -> VectorPtr {
+    VectorBuilder result(type, lists->size);
+    for (RowIndex row = 0; row < lists->size; ++row) {
+      const List list = Cell{lists.get(), row}.list();
+      list.size() == 0 ? result.append_null() : append(list, result);
+    }
+    return result.finish();
+  };
+}
+
+AggregateFunction collecting(Signature signature, const FinishLists& finish, const Collection& collection) {
+  Schema fields;
+  for (const size_t index : collection.arguments)
+    fields.push_back({str_cat('_', fields.size()), signature.argument_types[index]});
+  const Type type = fields.size() == 1 ? fields[0].type : Type::structure(fields);
+  return aggregate_of<ValueCollector>(std::move(signature), type, finish, collection);
 }
 
 AggregateFunction with_distinct(const AggregateFunction& function) {

@@ -4,8 +4,20 @@
 namespace skiff {
 /// Makes each group's result from a flat vector with a list for each.
 using FinishLists = std::function<VectorPtr(const VectorPtr& lists)>;
-/// An aggregate function that keeps its first argument's values, but for nulls, until the end.
-AggregateFunction collecting(Signature signature, const FinishLists& finish);
+class List;
+class VectorBuilder;
+/// Makes a result from each list that is not empty, and null from the rest.
+FinishLists each_list(const Type& type, std::function<void(const List& list, VectorBuilder& out)> append);
+
+struct Collection {
+  /// The arguments to keep: one as it is, several as a struct. A row in which the first is null is left out.
+  std::vector<size_t> arguments{0};
+  /// If set, it is called now and then to shorten the lists without changing their results.
+  FinishLists prune{};
+};
+/// An aggregate function that keeps its input until the end.
+AggregateFunction collecting(Signature signature, const FinishLists& finish,
+                             const Collection& collection = {});
 
 /// The function as `name(DISTINCT ...)`: it sees each row of arguments once for a group.
 AggregateFunction with_distinct(const AggregateFunction& function);

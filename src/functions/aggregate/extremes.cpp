@@ -161,6 +161,7 @@ AggregateFunction fold_function(std::string_view name, const Type& type, FoldOp 
 }
 
 AggregateFunction bind_extreme(const CallSite& call) {
+  if (call.arguments.size() == 3) return bind_extremes_by(call);
   const bool least = call.name.starts_with("min");
   const Type& key = call.arguments.back().type;
   require_orderable(call.name, key);
@@ -209,9 +210,10 @@ AggregateBinder bitwise(FoldOp op) {
 void register_extremes(FunctionRegistry& registry) {
   registry.add({"min"}, {1, 1, "The least value.", bind_extreme});
   registry.add({"max"}, {1, 1, "The greatest value.", bind_extreme});
-  registry.add({"min_by"}, {2, 2, "The first argument in the row where the second is least.", bind_extreme});
-  registry.add({"max_by"},
-               {2, 2, "The first argument in the row where the second is greatest.", bind_extreme});
+  registry.add({"min_by"},
+               {2, 3, "The first argument in the row, or k rows, where the second is least.", bind_extreme});
+  registry.add({"max_by"}, {2, 3, "The first argument in the row, or k rows, where the second is greatest.",
+                            bind_extreme});
   registry.add({"first", "first_value"}, {1, 2, "The first value, skipping nulls if asked.", bind_by_place});
   registry.add({"last", "last_value"}, {1, 2, "The last value, skipping nulls if asked.", bind_by_place});
   registry.add({"any_value"}, {1, 2, "Some value of the group, skipping nulls if asked.", bind_by_place});

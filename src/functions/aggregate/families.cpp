@@ -17,6 +17,11 @@ Type coerced_argument(const CallSite& call, size_t index, const Type& wanted) {
   return wanted;
 }
 
+void throw_within_group(std::string_view function, std::string_view sub_condition, std::string_view reason) {
+  throw SparkError(ErrorKind::kAnalysis, str_cat("INVALID_WITHIN_GROUP_EXPRESSION.", sub_condition),
+                   str_cat("WITHIN GROUP does not suit this call: `", function, "` ", reason, '.'));
+}
+
 void register_aggregate_functions(FunctionRegistry& registry) {
   register_counts_and_sums(registry);
   register_extremes(registry);
@@ -24,5 +29,8 @@ void register_aggregate_functions(FunctionRegistry& registry) {
   register_collectors(registry);
   register_order_statistics(registry);
   register_hyperloglog(registry);
+  register_ordered_lists(registry);
+  register_approximate_percentiles(registry);
+  register_histogram(registry);
 }
 }  // namespace skiff

@@ -4,6 +4,7 @@
 
 #include "errors/spark_error.h"
 #include "functions/aggregate/families.h"
+#include "functions/scalar.h"
 #include "vector/rearrange.h"
 
 // Variance and its kin, by the one-pass updates of Welford and the pairwise merges of Chan and Pébay.
@@ -160,6 +161,35 @@ AggregateFunction bind_correlation(const CallSite& call) {
     return value;
   });
 }
+
+/// Gives an accumulator one of two arguments, as null where the other is.
+class OneOfPair final : public Accumulator {
+ public:
+  OneOfPair(const AggregateFunction& inner, size_t index) : inner_(inner.make_accumulator()), index_(index) {}
+
+  void resize(RowIndex groups) override { inner_->resize(groups); }
+  void add(const Vectors& arguments, const Groups& groups) override {
+    inner_->add({with_nulls(flatten(arguments[index_]), flatten(arguments[1 - index_])->validity)}, groups);
+  }
+  Vectors save() override { return inner_->save(); }
+  void merge(const Vectors& states, const Groups& groups) override { inner_->merge(states, groups); }
+  VectorPtr finish(RowIndex count) override { return inner_->finish(count); }
+  size_t bytes() const override { return inner_->bytes(); }
+
+ private:
+  std::unique_ptr<Accumulator> inner_;
+  size_t index_;
+};
+
+AggregateFunction bind_mean_of_pairs(const CallSite& call) {
+  const size_t index = call.name == "regr_avgx" ? 1 : 0;
+  std::vector<Type> types{numeric_type(call, 0), numeric_type(call, 1)};
+  const Argument argument{types[index]};
+  const AggregateFunction mean = std::get<AggregateBinder>(FunctionRegistry::builtin().find("avg")->binder)(
+      {"avg", {&argument, 1}, call.settings});
+  types[index] = mean.argument_types[0];
+  return aggregate_of<OneOfPair>({std::string(call.name), types, mean.type, true, mean.variant}, mean, index);
+}
 }  // namespace
 
 void register_moments(FunctionRegistry& registry) {
@@ -201,6 +231,16 @@ void register_moments(FunctionRegistry& registry) {
   add_statistic(
       registry, {"regr_intercept"}, "The intercept of the least-squares line.",
       +[](Two s) { return s.yy == 0 ? Statistic() : s.mean_x - (s.xy / s.yy * s.mean_y); });
+  add_statistic(
+      registry, {"regr_r2"}, "The least-squares line's coefficient of determination.", +[](Two s) {
+        if (s.yy == 0) return Statistic();
+        const double correlation = s.xx == 0 ? 1 : s.xy / std::sqrt(s.xx * s.yy);
+        return Statistic(correlation * correlation);
+      });
+  registry.add({"regr_avgx"},
+               {2, 2, "The independent values' mean, in the pairs without a null.", bind_mean_of_pairs});
+  registry.add({"regr_avgy"},
+               {2, 2, "The dependent values' mean, in the pairs without a null.", bind_mean_of_pairs});
   registry.add({"corr"}, {2, 2, "Pearson's coefficient of correlation.", bind_correlation});
 }
 }  // namespace skiff

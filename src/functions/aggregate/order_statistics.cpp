@@ -1,48 +1,154 @@
 #include <algorithm>
 #include <cmath>
 
+#include "casts/cast.h"
+#include "errors/function_ref.h"
 #include "functions/aggregate/collectors.h"
 #include "functions/aggregate/families.h"
-#include "functions/scalar.h"
-#include "vector/builder.h"
-#include "vector/compare.h"
-#include "vector/rearrange.h"
-#include "vector/sort.h"
+#include "functions/aggregate/group_state.h"
 
-// The aggregates that are read off a group's sorted values.
+// The exact percentiles and the mode.
 namespace skiff {
 namespace {
-/// Appends the result for a group's values, which are flat, sorted and not none.
-using FromSorted = std::function<void(const Vector& sorted, VectorBuilder& out)>;
+using enum TypeId;
 
-AggregateFunction of_sorted(Signature signature, FromSorted from_sorted) {
-  const Type type = signature.type;
-  return collecting(
-      std::move(signature),
-      [type, from_sorted = std::move(from_sorted)](const VectorPtr& lists) -> VectorPtr {
-        VectorBuilder result(type);
-        for (const ListRange range : std::span(lists->data<ListRange>(), lists->size)) {
-          if (range.size == 0) {
-            result.append_null();
-            continue;
-          }
-          const VectorPtr values = slice_rows(lists->children[0], range.offset, range.size);
-          const SortOrder ascending;
-          from_sorted(*flatten(select_rows(values, sorted_rows({&values, 1}, {&ascending, 1}, range.size))),
-                      result);
-        }
-        return result.finish();
-      });
+/// Requires one key of WITHIN GROUP, and no DISTINCT.
+void require_one_key(const CallSite& call) {
+  if (call.distinct) throw_within_group(call.name, "DISTINCT_UNSUPPORTED", "takes no DISTINCT with it");
+  if (call.within_group.empty()) throw_within_group(call.name, "WITHIN_GROUP_MISSING", "needs it");
+  if (call.within_group.size() > 1) throw_within_group(call.name, "WRONG_NUM_ORDERINGS", "orders by one key");
 }
 
-/// The percentages in the second argument: one, or an array.
-std::vector<double> fractions_of(const CallSite& call) {
-  const bool several = constant_argument(call, 1).type().is(TypeId::kArray);
-  if (several && !type_of(call, 1).element().is_numeric()) throw_unexpected_type(call, 1, "ARRAY<DOUBLE>");
+/// Reads percentiles off one group's values.
+struct Percentiles {
+  std::vector<double> fractions;
+  bool several;
+  bool descending;
+  bool discrete;
+  Type type;
+
+  bool before(double left, double right) const {
+    if (descending) std::swap(left, right);
+    return left < right || (std::isnan(right) && !std::isnan(left));
+  }
+
+  /// `value_at(rank)` counts from 0.
+  void append(int64_t count, const FunctionRef<double(int64_t)>& value_at, VectorBuilder& out) const {
+    if (count == 0 || fractions.empty()) return out.append_null();
+    for (const double fraction : fractions) {
+      const auto size = static_cast<double>(count);
+      const double position =
+          discrete ? std::max(std::ceil(size * fraction) - 1, 0.0) : (size - 1) * fraction;
+      const double below = std::floor(position);
+      const double lower = value_at(static_cast<int64_t>(below));
+      const double higher = position == below ? lower : value_at(static_cast<int64_t>(below) + 1);
+      append_real(several ? out.child() : out, type,
+                  higher == lower ? lower : ((below + 1 - position) * lower) + ((position - below) * higher));
+    }
+    if (several) out.close_row();
+  }
+
+  void of_values(const List& list, VectorBuilder& out) const {
+    std::vector<double> values;
+    values.reserve(list.size());
+    for (const Cell cell : list) values.push_back(type.is(kDouble) ? cell.slot<double>() : real_of(cell));
+    auto settled = values.begin();  // Nothing before it is greater than anything from it on.
+    append(
+        list.size(),
+        [&](int64_t rank) {
+          const auto wanted = values.begin() + rank;
+          std::nth_element(wanted < settled ? values.begin() : settled, wanted, values.end(),
+                           [&](double left, double right) { return before(left, right); });
+          settled = wanted;
+          return *wanted;
+        },
+        out);
+  }
+
+  /// The rows are of a value and its frequency.
+  void of_weighted(const List& rows, VectorBuilder& out) const {
+    std::vector<std::pair<double, int64_t>> values;
+    for (const Cell row : rows) {
+      const int64_t frequency = row.field(1).is_null() ? 0 : row.field(1).slot<int64_t>();
+      if (frequency < 0)
+        throw SparkError(ErrorKind::kIllegalArgument, "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION",
+                         str_cat("A frequency of `percentile` is ", frequency, '.'));
+      values.emplace_back(real_of(row.field(0)), frequency);
+    }
+    std::ranges::sort(values,
+                      [&](const auto& left, const auto& right) { return before(left.first, right.first); });
+    int64_t total = 0;
+    for (auto& value : values) value.second = total = total + std::min(value.second, INT64_MAX - total);
+    append(
+        total,
+        [&](int64_t rank) {
+          return std::ranges::upper_bound(values, std::min(rank, total - 1), {},
+                                          &std::pair<double, int64_t>::second)
+              ->first;
+        },
+        out);
+  }
+};
+
+AggregateFunction bind_percentile(const CallSite& call) {
+  const bool ordered = call.name.starts_with("percentile_");
+  if (ordered) require_one_key(call);
+  const size_t values = ordered ? 1 : 0;
+  const Type& input = type_of(call, values);
+  const Type type = is_ansi_interval(input) ? Type(input.id()) : coerced_argument(call, values, kDouble);
+  const bool median = call.arguments.size() == 1;
+  const Percentiles wanted{median ? std::vector{0.5} : fractions_of(call, 1 - values),
+                           !median && type_of(call, 1 - values).is(kArray),
+                           ordered && !call.within_group[0].ascending, call.name == "percentile_disc", type};
+  Signature signature{std::string(call.name), types_of(call),
+                      wanted.several ? Type::array(type, false) : type};
+  signature.argument_types[values] = type;
+  signature.variant = wanted.descending ? "desc" : "";
+  if (call.arguments.size() < 3) {
+    const FinishLists finish = each_list(signature.type, std::bind_front(&Percentiles::of_values, wanted));
+    return collecting(std::move(signature), finish, {.arguments = {values}});
+  }
+  signature.argument_types[2] = coerced_argument(call, 2, kLong);
+  const FinishLists finish = each_list(signature.type, std::bind_front(&Percentiles::of_weighted, wanted));
+  return collecting(std::move(signature), finish, {.arguments = {0, 2}});
+}
+
+AggregateFunction bind_mode(const CallSite& call) {
+  const size_t given = call.arguments.size() - call.within_group.size();
+  if (given == 0 || call.distinct) require_one_key(call);
+  if (given > 0 && !call.within_group.empty())
+    throw_within_group(call.name, "WRONG_NUM_ORDERINGS", "takes its values from there or as an argument");
+  if (given > 1 && !call.arguments[1].constant)
+    throw SparkError(ErrorKind::kAnalysis, "NON_FOLDABLE_ARGUMENT",
+                     "The second argument of `mode` must be a constant.");
+  if (given > 1 && constant_argument(call, 1).is_null())
+    throw_mismatch(call.name, "UNEXPECTED_NULL", "argument 2 is null");
+  if (given > 1 && !type_of(call, 1).is(kBoolean))
+    throw SparkError(ErrorKind::kAnalysis, "UNEXPECTED_INPUT_TYPE",
+                     "The second argument of `mode` must be a boolean.");
+  const Type& type = type_of(call, 0);
+  const bool greatest = given == 0 && !call.within_group[0].ascending;
+  const auto commonest = [greatest](const List& values, VectorBuilder& out) {
+    CellIndex counts;
+    Cell best = values[0];
+    size_t most = 0;
+    for (const Cell value : values) {
+      auto& [first, count] = *counts.try_emplace(value).first;
+      ++count;
+      if (count > most || (count == most && (compare(first, best) > 0) == greatest))
+        std::tie(best, most) = std::pair(first, count);
+    }
+    append(out, best);
+  };
+  return collecting({"mode", types_of(call), type, true, greatest ? "desc" : ""}, each_list(type, commonest));
+}
+}  // namespace
+
+std::vector<double> fractions_of(const CallSite& call, size_t index) {
+  const bool several = type_of(call, index).is(kArray);
+  const Type type = coerced_argument(call, index, several ? Type::array(kDouble) : kDouble);
   const Value wanted =
-      constant_as(call, 1,
-                  several ? Type::array(TypeId::kDouble) : coerced_argument(call, 1, TypeId::kDouble))
-          .value_or(Value());
+      cast_value(constant_argument(call, index), type, default_cast_mode(call.settings), call.settings);
   std::vector<double> fractions;
   for (const Value& value : several && !wanted.is_null() ? wanted.items() : std::vector{wanted}) {
     if (value.is_null()) throw_mismatch(call.name, "UNEXPECTED_NULL", "a percentage cannot be null");
@@ -53,75 +159,21 @@ std::vector<double> fractions_of(const CallSite& call) {
   return fractions;
 }
 
-using AppendPercentile = std::function<void(const Vector& sorted, double fraction, VectorBuilder& out)>;
-
-AggregateFunction percentiles(const CallSite& call, const Type& type, AppendPercentile append) {
-  const bool several = call.arguments.size() > 1 && type_of(call, 1).is(TypeId::kArray);
-  Signature signature{std::string(call.name), types_of(call), several ? Type::array(type, false) : type};
-  signature.argument_types[0] = type;
-  const std::vector<double> fractions = call.arguments.size() > 1 ? fractions_of(call) : std::vector{0.5};
-  return of_sorted(std::move(signature), [several, fractions, append = std::move(append)](
-                                             const Vector& sorted, VectorBuilder& out) {
-    for (const double fraction : fractions) append(sorted, fraction, several ? out.child() : out);
-    if (several) out.close_row();
-  });
-}
-
-AggregateFunction bind_percentile(const CallSite& call) {
-  const Type& input = type_of(call, 0);
-  if (input.is(TypeId::kYearMonthInterval) || input.is(TypeId::kDayTimeInterval))
-    throw unsupported("interpolated percentiles of intervals");
-  if (call.arguments.size() > 2) throw unsupported("`percentile` with a frequency");
-  return percentiles(
-      call, coerced_argument(call, 0, TypeId::kDouble),
-      [](const Vector& sorted, double fraction, VectorBuilder& out) {
-        const double position = (sorted.size - 1) * fraction;
-        const double below = std::floor(position);
-        const double lower = sorted.data<double>()[static_cast<size_t>(below)];
-        const double higher = sorted.data<double>()[static_cast<size_t>(std::ceil(position))];
-        out.append_slot(position == below || higher == lower
-                            ? lower
-                            : ((below + 1 - position) * lower) + ((position - below) * higher));
-      });
-}
-
-/// The exact answer lies within any accuracy. It is Spark's own while a group is small against the accuracy.
-AggregateFunction bind_approx_percentile(const CallSite& call) {
-  int64_t accuracy = 10'000;
-  if (call.arguments.size() > 2) {
-    if (!type_of(call, 2).is_integral()) throw_unexpected_type(call, 2, "INTEGRAL");
-    accuracy = constant_argument(call, 2).as_long();
-    if (accuracy <= 0 || accuracy > INT32_MAX)
-      throw_mismatch(call.name, "VALUE_OUT_OF_RANGE", "the accuracy must be a positive int");
-  }
-  const Type& input = type_of(call, 0);
-  const bool is_temporal = input.id() >= TypeId::kDate && input.id() <= TypeId::kDayTimeInterval;
-  const Type type = input.is_numeric() || is_temporal ? input : coerced_argument(call, 0, TypeId::kDouble);
-  return percentiles(call, type, [](const Vector& sorted, double fraction, VectorBuilder& out) {
-    out.append(sorted, static_cast<RowIndex>(std::max(std::ceil(fraction * sorted.size), 1.0)) - 1);
-  });
-}
-
-AggregateFunction bind_mode(const CallSite& call) {
-  require_orderable(call.name, type_of(call, 0));
-  if (call.arguments.size() > 1 && !constant_argument(call, 1).type().is(TypeId::kBoolean))
-    throw_unexpected_type(call, 1, "BOOLEAN");
-  return of_sorted({"mode", types_of(call), type_of(call, 0)}, [](const Vector& sorted, VectorBuilder& out) {
-    RowIndex best = 0;
-    for (RowIndex begin = 0, end = 1, most = 0; begin < sorted.size; begin = end++) {
-      while (end < sorted.size && compare_rows(sorted, begin, sorted, end) == 0) ++end;
-      if (end - begin > most) std::tie(best, most) = std::pair(begin, end - begin);
-    }
-    out.append(sorted, best);
-  });
-}
-}  // namespace
-
 void register_order_statistics(FunctionRegistry& registry) {
-  registry.add({"percentile"}, {2, 3, "The exact percentile or percentiles, interpolated.", bind_percentile});
+  registry.add(
+      {"percentile"},
+      {2, 3, "The exact percentile or percentiles, interpolated, with a frequency for each row if given.",
+       bind_percentile});
   registry.add({"median"}, {1, 1, "The exact median.", bind_percentile});
-  registry.add({"percentile_approx", "approx_percentile"},
-               {2, 3, "The value or values at these percentiles.", bind_approx_percentile});
-  registry.add({"mode"}, {1, 2, "The commonest value; of several, the least.", bind_mode});
+  registry.add(
+      {"percentile_cont"},
+      {1, 1, "The interpolated percentile of the values in WITHIN GROUP.", bind_percentile, {}, true});
+  registry.add({"percentile_disc"}, {1,
+                                     1,
+                                     "The first of the values in WITHIN GROUP that reaches the percentile.",
+                                     bind_percentile,
+                                     {},
+                                     true});
+  registry.add({"mode"}, {0, 2, "The commonest value; of several, the first in order.", bind_mode, {}, true});
 }
 }  // namespace skiff

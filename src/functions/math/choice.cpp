@@ -40,7 +40,7 @@ ScalarFunction bind_nanvl(const CallSite& call) {
 ScalarFunction bind_elt(const CallSite& call) {
   const bool binary = std::ranges::all_of(call.arguments.subspan(1),
                                           [](const Argument& argument) { return argument.type.is(kBinary); });
-  const Type type = binary ? kBinary : kString;
+  const Type type = binary && !call.settings.flag("spark.sql.function.eltOutputAsString") ? kBinary : kString;
   const auto pick = [ansi = call.settings.ansi](const Row& row, VectorBuilder& out) {
     const int64_t index = row[0].slot<int32_t>();
     if (!row[0].is_null() && index >= 1 && std::cmp_less(index, row.width())) return append(out, row[index]);

@@ -1,3 +1,5 @@
+#include <unicode/decimfmt.h>
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -60,8 +62,37 @@ Value format_number(std::span<const Value> values, const Type& type) {
        std::to_chars(text.begin(), text.end(), number.real(), std::chars_format::fixed, places).ptr}));
 }
 
+/// ICU's patterns descend from Java's.
+Value format_by_pattern(std::span<const Value> values, const Type& type) {
+  if (values[0].is_null() || values[1].is_null()) return Value(type);
+  thread_local std::string pattern;
+  thread_local std::unique_ptr<icu::DecimalFormat> format;
+  UErrorCode status = U_ZERO_ERROR;
+  if (!format || pattern != values[1].bytes()) {
+    pattern = values[1].bytes();
+    format = std::make_unique<icu::DecimalFormat>(
+        icu::UnicodeString::fromUTF8(pattern.empty() ? "#,##0" : pattern),
+        icu::DecimalFormatSymbols(icu::Locale::getUS(), status), status);
+  }
+  if (U_FAILURE(status) != 0) {
+    format.reset();
+    throw SparkError(ErrorKind::kIllegalArgument, "",
+                     str_cat("'", pattern, "' is not a pattern for numbers."));
+  }
+  icu::UnicodeString text;
+  if (values[0].type().is_floating()) {
+    format->format(values[0].real(), text);
+  } else {
+    format->format(format_decimal(values[0].integer(), values[0].type().scale()), text, nullptr, status);
+  }
+  std::string bytes;
+  return Value::of_string(text.toUTF8String(bytes));
+}
+
 ScalarFunction bind_format_number(const CallSite& call) {
-  if (type_of(call, 1).is(kString)) throw unsupported("`format_number` with a pattern");
+  if (type_of(call, 1).is(kString))
+    return bind_scalar(call, {numeric_type(call, 0), kString}, kString, lift_values(format_by_pattern),
+                       kNullable | kRaises);
   return bind_scalar(call, {numeric_type(call, 0), kInt}, kString, lift_values(format_number), kNullable);
 }
 
@@ -79,7 +110,7 @@ struct Directive {
     } else {
       index.reset();
     }
-    for (; !cursor.done() && std::string_view("-+ 0,").contains(cursor.rest()[0]); cursor.skip(1))
+    for (; !cursor.done() && std::string_view("-+ 0,(#<").contains(cursor.rest()[0]); cursor.skip(1))
       flags += cursor.rest()[0];
     width = cursor.number(1, 6).value_or(0);
     if (cursor.take('.')) precision = cursor.number(1, 3);
@@ -125,9 +156,23 @@ std::string number_text(const Directive& directive, char conversion, const Value
   for (const char sign : {'+', ' '}) {
     if (directive.flags.contains(sign) && !text.starts_with('-')) text.insert(0, 1, sign);
   }
+  if (directive.flags.contains('(') && text.starts_with('-')) text = str_cat('(', text.substr(1), ')');
+  if (directive.flags.contains('#') && conversion != 'f' && conversion != 'e')
+    text.insert(0, conversion == 'x' ? "0x" : "0");
   if (directive.flags.contains('0') && std::ssize(text) < directive.width)
-    text.insert(text.find_first_not_of("+- "), directive.width - text.size(), '0');
+    text.insert(text.starts_with("0x") ? 2 : text.find_first_not_of("+- ("), directive.width - text.size(),
+                '0');
   return text;
+}
+
+/// `%g`: so many significant digits, in plain notation unless the number is far from 1.
+std::string general_text(Directive directive, const Value& value) {
+  const int64_t digits = std::max<int64_t>(1, directive.precision.value_or(6));
+  const std::string scientific = scientific_text(digits_of(value), static_cast<int>(digits - 1));
+  const int64_t exponent = std::stoi(scientific.substr(scientific.find('e') + 1));
+  const bool plain = exponent >= -4 && exponent < digits;
+  directive.precision = digits - 1 - (plain ? exponent : 0);
+  return number_text(directive, plain ? 'f' : 'e', value);
 }
 
 std::string directive_text(const Directive& directive, const Value& value, const SqlSettings& settings) {
@@ -135,7 +180,12 @@ std::string directive_text(const Directive& directive, const Value& value, const
   std::string text = "null";
   if (conversion == 'b') {
     text = value.is_null() || (value.type().is(kBoolean) && !value.is_true()) ? "false" : "true";
-  } else if (!std::string_view("sdxofe").contains(conversion)) {
+  } else if (conversion == 'c' && value.type().is_integral() && !value.is_null()) {
+    text.clear();
+    icu::UnicodeString(static_cast<UChar32>(value.as_long())).toUTF8String(text);
+  } else if (conversion == 'g' && value.type().is_numeric() && !value.is_null()) {
+    text = general_text(directive, value);
+  } else if (!std::string_view("sdxofecg").contains(conversion)) {
     throw unsupported(str_cat("the conversion %", directive.conversion, " in `format_string`"));
   } else if (!value.is_null() && conversion == 's') {
     text = cast_value(value, kString, CastMode::kLegacy, settings).bytes();
@@ -151,6 +201,7 @@ std::string directive_text(const Directive& directive, const Value& value, const
 std::string format_string(std::span<const Value> values, const SqlSettings& settings) {
   std::string text;
   int64_t next = 0;
+  int64_t index = 0;
   for (TextCursor cursor(values[0].bytes()); !cursor.done();) {
     if (!cursor.take('%')) {
       text += cursor.rest()[0];
@@ -162,9 +213,13 @@ std::string format_string(std::span<const Value> values, const SqlSettings& sett
       text += directive.conversion == '%' ? '%' : '\n';
       continue;
     }
-    const int64_t index = directive.index ? *directive.index : ++next;
+    if (!directive.flags.contains('<')) index = directive.index ? *directive.index : ++next;
     if (index < 1 || index >= std::ssize(values)) throw_bad_format(str_cat("needs an argument ", index));
-    text += directive_text(directive, values[index], settings);
+    // Java's formatter is handed a date, time or interval as the number that stores it.
+    const Value& value = values[index];
+    const bool temporal =
+        !value.is_null() && value.type().id() >= kDate && value.type().id() <= kDayTimeInterval;
+    text += directive_text(directive, temporal ? Value::of_long(value.as_long()) : value, settings);
   }
   return text;
 }
@@ -172,6 +227,8 @@ std::string format_string(std::span<const Value> values, const SqlSettings& sett
 ScalarFunction bind_format_string(const CallSite& call) {
   std::vector<Type> parameters = types_of(call);
   parameters[0] = kString;
+  if (constant_as(call, 0, kString).value_or(Value()).bytes().contains("%0$"))
+    throw_bad_parameter(call.name, "ZERO_INDEX", "arguments count from %1$", ErrorKind::kAnalysis);
   const auto format = [settings = call.settings](std::span<const Value> values, const Type& type) {
     return values[0].is_null() ? Value(type) : Value::of_string(format_string(values, settings));
   };

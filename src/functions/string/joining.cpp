@@ -3,6 +3,7 @@
 #include "functions/collection/rows.h"
 #include "functions/string/family.h"
 #include "functions/string/utf8.h"
+#include "functions/string/writing.h"
 
 // The functions that put strings, or arrays, end to end.
 namespace skiff {
@@ -29,24 +30,25 @@ ScalarFunction bind_concat(const CallSite& call) {
     const Type type = common_type_of(call, types);
     return bind_rows(call, {type}, type, concat_arrays);
   }
-  const bool binary = !types.empty() && std::ranges::count(types, kBinary, &Type::id) == std::ssize(types);
+  const bool binary = !types.empty() && std::ranges::count(types, kBinary, &Type::id) == std::ssize(types) &&
+                      !call.settings.flag("spark.sql.function.concatBinaryAsString");
   return bind_rows(call, {binary ? kBinary : kString}, binary ? kBinary : kString, concat_strings);
 }
 
 /// Joins the strings that are not null.
 class Joiner {
  public:
-  explicit Joiner(std::string_view separator) : separator_(separator) {}
+  explicit Joiner(std::string_view separator) : separator_(separator) { text_.clear(); }
   void add(const Cell& cell) {
     if (cell.is_null()) return;
     if (std::exchange(started_, true)) text_ += separator_;
     text_ += cell.text();
   }
-  const std::string& text() const { return text_; }
+  static const std::string& text() { return text_; }
 
  private:
   std::string_view separator_;
-  std::string text_;
+  static inline thread_local std::string text_;  ///< Keeps its room from row to row.
   bool started_ = false;
 };
 
@@ -64,7 +66,7 @@ ScalarFunction bind_concat_ws(const CallSite& call) {
         for (const Cell element : row[i].list()) joiner.add(element);
       }
     }
-    out.append_string(joiner.text());
+    out.append_string(Joiner::text());
   };
   ScalarFunction function = bind_rows(call, parameters, kString, join, kSeesNulls);
   function.nullable = call.arguments[0].nullable;
@@ -76,7 +78,7 @@ ScalarFunction bind_array_join(const CallSite& call) {
     Joiner joiner(row[1].text());
     for (const Cell element : row[0].list())
       joiner.add(element.is_null() && row.width() > 2 ? row[2] : element);
-    out.append_string(joiner.text());
+    out.append_string(Joiner::text());
   });
 }
 
@@ -89,21 +91,21 @@ ScalarFunction bind_reverse(const CallSite& call) {
     });
   }
   const Type used = type.is(kBinary) ? kBinary : kString;
-  return bind_scalar(call, {used}, used, lift([binary = type.is(kBinary)](std::string_view text) {
-                       std::string reversed(text.size(), '\0');
+  return bind_scalar(call, {used}, used,
+                     lift_writing([binary = type.is(kBinary)](std::string& reversed, std::string_view text) {
+                       if (binary || is_ascii(text)) return void(reversed.assign(text.rbegin(), text.rend()));
+                       reversed.resize(text.size());
                        for (size_t offset = 0, size = 0; offset < text.size(); offset += size) {
-                         size = binary ? 1 : char_bytes(text, offset);
+                         size = char_bytes(text, offset);
                          text.copy(&reversed[text.size() - offset - size], size, offset);
                        }
-                       return reversed;
                      }));
 }
 
-std::string repeat(std::string_view text, int64_t times) {
+void repeat(std::string& out, std::string_view text, int64_t times) {
   check_result_size("repeat", Int128{times} * text.size());
-  std::string result;
-  for (; times > 0 && !text.empty(); --times) result += text;
-  return result;
+  if (text.size() == 1) return void(out.append(std::max<int64_t>(times, 0), text[0]));
+  for (; times > 0 && !text.empty(); --times) out += text;
 }
 
 FunctionEntry padding(std::string_view description, bool left) {
@@ -111,18 +113,20 @@ FunctionEntry padding(std::string_view description, bool left) {
     const bool binary =
         type_of(call, 0).is(kBinary) && (call.arguments.size() == 2 || type_of(call, 2).is(kBinary));
     const Type type = binary ? kBinary : kString;
-    const auto pad = [left, units = TextUnits{binary}](std::string_view text, int64_t length,
-                                                       std::string_view filler) {
+    const auto pad = [left, units = TextUnits{binary}](std::string& out, std::string_view text,
+                                                       int64_t length, std::string_view filler) {
       const int64_t missing = length - units.length(text);
-      if (missing <= 0 || filler.empty()) return std::string(text.substr(0, units.bytes(text, length)));
+      if (missing <= 0 || filler.empty()) return void(out = text.substr(0, units.bytes(text, length)));
       const int64_t each = units.length(filler);
-      const std::string fill =
-          repeat(filler, missing / each).append(filler.substr(0, units.bytes(filler, missing % each)));
-      return left ? str_cat(fill, text) : str_cat(text, fill);
+      if (!left) out = text;
+      repeat(out, filler, missing / each);
+      out += filler.substr(0, units.bytes(filler, missing % each));
+      if (left) out += text;
     };
     return bind_scalar(
         call, {type, kInt, type}, type,
-        with_defaults(lift(pad), 3, {Value::of_bytes(type, std::string(1, binary ? '\0' : ' '))}), kRaises);
+        with_defaults(lift_writing(pad), 3, {Value::of_bytes(type, std::string(1, binary ? '\0' : ' '))}),
+        kRaises);
   });
 }
 }  // namespace
@@ -137,9 +141,11 @@ void register_joining(FunctionRegistry& registry) {
                                           bind_array_join));
   registry.add({"reverse"}, overloaded("The string or array backwards.", 1, 1, bind_reverse));
   registry.add({"repeat"},
-               fixed("The string so many times.", {kString, kInt}, kString, lift(repeat), kRaises));
-  registry.add({"space"}, fixed("So many spaces.", {kInt}, kString,
-                                lift([](int64_t count) { return repeat(" ", count); }), kRaises));
+               fixed("The string so many times.", {kString, kInt}, kString, lift_writing(repeat), kRaises));
+  registry.add(
+      {"space"},
+      fixed("So many spaces.", {kInt}, kString,
+            lift_writing([](std::string& out, int64_t count) { repeat(out, " ", count); }), kRaises));
   registry.add({"lpad"}, padding("The string filled on the left, or cut, to a length.", true));
   registry.add({"rpad"}, padding("The string filled on the right, or cut, to a length.", false));
 }

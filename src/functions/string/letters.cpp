@@ -8,6 +8,7 @@
 #include "functions/string/edit_distance.h"
 #include "functions/string/family.h"
 #include "functions/string/utf8.h"
+#include "functions/string/writing.h"
 
 // The functions that count, find and change a string's characters.
 namespace skiff {
@@ -16,14 +17,13 @@ using enum TypeId;
 
 enum class Case : uint8_t { kLower, kUpper, kTitle };
 
-std::string change_case(std::string_view text, Case target) {
-  std::string result;
+void append_in_case(std::string& result, std::string_view text, Case target) {
   if (is_ascii(text)) {
-    result = text;
+    result += text;
     const char from = target == Case::kLower ? 'A' : 'a';
-    for (char& letter : result)
+    for (char& letter : std::span(result).last(text.size()))
       letter = static_cast<char>(letter ^ (letter >= from && letter < from + 26 ? 0x20 : 0));
-    return result;
+    return;
   }
   icu::StringByteSink<std::string> sink(&result);
   UErrorCode status = U_ZERO_ERROR;
@@ -33,17 +33,19 @@ std::string change_case(std::string_view text, Case target) {
     icu::CaseMap::utf8ToTitle("", U_TITLECASE_WHOLE_STRING | U_TITLECASE_NO_BREAK_ADJUSTMENT, nullptr, text,
                               sink, nullptr, status);
   SKIFF_CHECK(U_SUCCESS(status));
-  return result;
 }
 
-std::string initcap(std::string_view text) {
-  const std::string lower = change_case(text, Case::kLower);
-  std::string result;
-  for (const std::string_view letter : split_chars(lower)) {
-    const bool starts_word = result.empty() || result.back() == ' ';
-    result += starts_word ? change_case(letter, Case::kTitle) : std::string(letter);
+void initcap(std::string& out, std::string_view text) {
+  thread_local std::string lower;
+  lower.clear();
+  append_in_case(lower, text, Case::kLower);
+  for (std::string_view rest = lower; !rest.empty();) {
+    const size_t first = char_bytes(rest, 0);
+    const size_t word = std::max(first, std::min(rest.find(' '), rest.size() - 1) + 1);
+    append_in_case(out, rest.substr(0, first), Case::kTitle);
+    out += rest.substr(first, word - first);
+    rest.remove_prefix(word);
   }
-  return result;
 }
 
 FunctionEntry measuring(std::string_view description, bool in_bytes, int factor) {
@@ -63,17 +65,16 @@ int64_t locate(std::string_view part, std::string_view text, int64_t start) {
   return found == std::string_view::npos ? 0 : count_chars(text.substr(0, found)) + 1;
 }
 
-std::string replace(std::string_view text, std::string_view old_part, std::string_view new_part) {
-  std::string result;
+void replace(std::string& result, std::string_view text, std::string_view old_part,
+             std::string_view new_part) {
   for (size_t at = 0; !old_part.empty() && (at = text.find(old_part)) != std::string_view::npos;) {
     result.append(text.substr(0, at)).append(new_part);
     text.remove_prefix(at + old_part.size());
   }
-  return result.append(text);
+  result += text;
 }
 
-std::string translate(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
+void translate(std::string& result, std::string_view text, std::string_view from, std::string_view to) {
   for (size_t offset = 0; offset < text.size(); offset += char_bytes(text, offset)) {
     const std::string_view letter = text.substr(offset, char_bytes(text, offset));
     const size_t found = from.find(letter);
@@ -83,7 +84,6 @@ std::string translate(std::string_view text, std::string_view from, std::string_
       result += to.substr(place, char_bytes(to, place));
     }
   }
-  return result;
 }
 
 int32_t first_code_point(std::string_view text) {
@@ -116,7 +116,8 @@ std::string soundex(std::string_view text) {
     return std::isalpha(static_cast<unsigned char>(letter)) != 0 ? kCodes[(letter | 0x20) - 'a'] : '0';
   };
   if (text.empty() || std::isalpha(static_cast<unsigned char>(text[0])) == 0) return std::string(text);
-  std::string result = change_case(text.substr(0, 1), Case::kUpper);
+  std::string result;
+  append_in_case(result, text.substr(0, 1), Case::kUpper);
   char last = code_of(text[0]);
   for (const char letter : text.substr(1)) {
     const char code = code_of(letter);
@@ -138,12 +139,16 @@ void register_letters(FunctionRegistry& registry) {
                measuring("The characters in a string, or bytes in a binary.", false, 1));
   registry.add({"octet_length"}, measuring("The length in bytes.", true, 1));
   registry.add({"bit_length"}, measuring("The length in bits.", true, 8));
-  registry.add({"lower", "lcase"}, fixed("The string in lower case.", {kString}, kString,
-                                         lift([](Text text) { return change_case(text, Case::kLower); })));
-  registry.add({"upper", "ucase"}, fixed("The string in upper case.", {kString}, kString,
-                                         lift([](Text text) { return change_case(text, Case::kUpper); })));
+  registry.add(
+      {"lower", "lcase"},
+      fixed("The string in lower case.", {kString}, kString,
+            lift_writing([](std::string& out, Text text) { append_in_case(out, text, Case::kLower); })));
+  registry.add(
+      {"upper", "ucase"},
+      fixed("The string in upper case.", {kString}, kString,
+            lift_writing([](std::string& out, Text text) { append_in_case(out, text, Case::kUpper); })));
   registry.add({"initcap"}, fixed("Each word with a capital first and then lower case.", {kString}, kString,
-                                  lift(initcap)));
+                                  lift_writing(initcap)));
   registry.add({"locate", "position"},
                fixed("Where the first string starts in the second, from 1, or 0.", {kString, kString, kInt},
                      kInt, lift(locate), kPlain, {Value::of_int(1)}));
@@ -152,9 +157,9 @@ void register_letters(FunctionRegistry& registry) {
                      lift([](Text text, Text part) { return locate(part, text, 1); })));
   registry.add({"replace"},
                fixed("The string with each occurrence of a part replaced.", {kString, kString, kString},
-                     kString, lift(replace), kPlain, {Value::of_string("")}));
+                     kString, lift_writing(replace), kPlain, {Value::of_string("")}));
   registry.add({"translate"}, fixed("The string with each listed character replaced by its counterpart.",
-                                    {kString, kString, kString}, kString, lift(translate)));
+                                    {kString, kString, kString}, kString, lift_writing(translate)));
   registry.add({"ascii"},
                fixed("The code point of the first character.", {kString}, kInt, lift(first_code_point)));
   registry.add({"chr", "char"},

@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "functions/aggregate/collectors.h"
+#include "functions/aggregate/families.h"
+#include "functions/collection/rows.h"
+#include "vector/rearrange.h"
+#include "vector/sort.h"
+
+// The aggregates that list a group's values in the order of other values.
+namespace skiff {
+namespace {
+using enum TypeId;
+
+/// Sorts lists of structs by their last fields, and keeps the first `limit` of each.
+VectorPtr sorted_lists(const VectorPtr& lists, const std::vector<SortOrder>& key_orders, RowIndex limit) {
+  const Vector& rows = *lists->children[0];
+  const MutableVectorPtr owners = make_flat(kInt, rows.size);
+  const MutableVectorPtr result = make_flat(lists->type, lists->size);
+  const std::span ranges(lists->data<ListRange>(), lists->size);
+  for (RowIndex list = 0; list < lists->size; ++list)
+    std::fill_n(owners->data<RowIndex>() + ranges[list].offset, ranges[list].size, list);
+  Vectors keys{owners};
+  keys.insert(keys.end(), rows.children.end() - std::ssize(key_orders), rows.children.end());
+  std::vector<SortOrder> orders(1);
+  orders.insert(orders.end(), key_orders.begin(), key_orders.end());
+  const Selection order = sorted_rows(keys, orders, rows.size);
+  std::vector<RowIndex> kept;
+  for (RowIndex list = 0; list < lists->size; ++list) {
+    const RowIndex size = std::min(ranges[list].size, limit);
+    result->data<ListRange>()[list] = {static_cast<RowIndex>(kept.size()), size};
+    for (RowIndex i = 0; i < size; ++i) kept.push_back(order[ranges[list].offset + i]);
+  }
+  result->children = {take(rows, kept)};
+  return result;
+}
+
+AggregateFunction bind_listagg(const CallSite& call) {
+  const size_t given = call.arguments.size() - call.within_group.size();
+  const Type& input = type_of(call, 0);
+  const Type type = input.is(kBinary) || input.is(kString) ? input : coerced_argument(call, 0, kString);
+  Signature signature{"listagg", types_of(call), type};
+  signature.argument_types[0] = type;
+  std::string separator;
+  if (given > 1 && !type_of(call, 1).is(kNull)) {
+    if (!type_of(call, 1).is(kBinary)) coerced_argument(call, 1, kString);
+    constant_argument(call, 1);
+    if (type_of(call, 1).is(kBinary) != type.is(kBinary))
+      throw_mismatch(call.name, "DATA_DIFF_TYPES",
+                     "the values and the delimiter must both be strings or both binary");
+    separator = constant_as(call, 1, type).value_or(Value()).bytes();
+  }
+  Collection collection;
+  std::vector<SortOrder> orders;
+  for (const SortDirection& key : call.within_group) {
+    collection.arguments.push_back(given + orders.size());
+    require_orderable("sortorder", type_of(call, collection.arguments.back()));
+    orders.push_back({key.ascending, key.nulls_first});
+    signature.variant += str_cat(key.ascending ? 'a' : 'd', key.nulls_first ? 'f' : 'l');
+  }
+  const FinishLists join =
+      each_list(type, [separator, keyed = !orders.empty()](const List& rows, VectorBuilder& out) {
+        std::string text;
+        for (const Cell row : rows) text.append((keyed ? row.field(0) : row).text()).append(separator);
+        out.append_string(std::string_view(text).substr(0, text.size() - separator.size()));
+      });
+  AggregateFunction function = collecting(
+      std::move(signature),
+      [join, orders](const VectorPtr& lists) {
+        return join(orders.empty() ? lists : sorted_lists(lists, orders, kNoRow));
+      },
+      collection);
+  function.order_sensitive = true;
+  return function;
+}
+}  // namespace
+
+AggregateFunction bind_extremes_by(const CallSite& call) {
+  constexpr int64_t kMost = 100'000;
+  require_orderable(call.name, type_of(call, 1));
+  const Type count_type = coerced_argument(call, 2, kInt);
+  constant_argument(call, 2);
+  const int64_t count = constant_as(call, 2, kInt).value_or(Value()).as_long();
+  if (count < 1 || count > kMost)
+    throw_mismatch(call.name, "VALUE_OUT_OF_RANGE", str_cat("k must be from 1 to ", kMost));
+  const FinishLists best = [count, least = call.name == "min_by"](const VectorPtr& lists) {
+    return sorted_lists(lists, {{least}}, static_cast<RowIndex>(count));
+  };
+  const Type type = Type::array(type_of(call, 0));
+  const FinishLists values = each_list(type, [](const List& rows, VectorBuilder& out) {
+    for (const Cell row : rows) append(out.child(), row.field(1));
+    out.close_row();
+  });
+  return collecting({std::string(call.name), {type_of(call, 0), type_of(call, 1), count_type}, type},
+                    [=](const VectorPtr& lists) { return values(best(lists)); }, {{1, 0, 1}, best});
+}
+
+void register_ordered_lists(FunctionRegistry& registry) {
+  registry.add(
+      {"listagg", "string_agg"},
+      {1, 2, "The strings joined by a delimiter, in the order of WITHIN GROUP.", bind_listagg, {}, true});
+}
+}  // namespace skiff
