@@ -2,12 +2,12 @@
 #include <unordered_map>
 
 #include "analyzer/scope.h"
+#include "catalog/name_rules.h"
 #include "plan/unresolved_plans.h"
 
 // The pass over a plan: its state, and a function for each kind of node.
 namespace skiff {
 class Catalog;
-struct SqlView;
 struct UnresolvedAsOfJoin;
 struct UnresolvedNearestJoin;
 
@@ -24,6 +24,7 @@ struct Analysis {
   std::unordered_multimap<int64_t, ScopePtr> frames{};
   /// The SQL views that are being resolved.
   std::vector<std::string> views{};
+  NameRules names{};
 };
 
 Relation resolve(const PlanPtr& plan, Analysis& analysis);
@@ -33,7 +34,6 @@ Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& an
 // leaves.cpp
 Relation resolve(const UnresolvedRelation& node, Analysis& analysis);
 Relation resolve(const UnresolvedValues& node, Analysis& analysis);
-Relation resolve(const SqlView& node, Analysis& analysis);
 /// A resolved plan under new column ids.
 Relation reuse(const PlanPtr& plan);
 /// What a SELECT without FROM reads.

@@ -4,7 +4,6 @@
 #include "analyzer/expression_resolver.h"
 #include "analyzer/pipes.h"
 #include "analyzer/pivots.h"
-#include "catalog/sql_view.h"
 #include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
@@ -27,7 +26,7 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
-                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, SqlView>(plan, analysis);
+                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin>(plan, analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.
     if (relation.scope.use_count() > 1) relation = make_relation(relation.plan, *relation.scope);
@@ -47,13 +46,18 @@ Relation resolve_within(const PlanPtr& plan, const ScopePtr& outer, Analysis& an
 }
 
 std::optional<Value> analyze_constant(const ExprPtr& expr, const Catalog& catalog,
-                                      const SqlSettings& settings) {
-  Analysis analysis{catalog, settings};
+                                      const SqlSettings& settings, const NameRules& names) {
+  Analysis analysis{.catalog = catalog, .settings = settings, .names = names};
   return ExpressionResolver(analysis, std::make_shared<const Scope>()).resolve_constant(expr);
 }
 
-PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings) {
-  Analysis analysis{catalog, settings};
+PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings, const NameRules& names) {
+  Analysis analysis{.catalog = catalog, .settings = settings, .names = names};
   return resolve(plan, analysis).trimmed();
+}
+
+ExprPtr analyze_expression(const ExprPtr& expr, const Catalog& catalog, const SqlSettings& settings, const NameRules& names) {
+  Analysis analysis{.catalog = catalog, .settings = settings, .names = names};
+  return ExpressionResolver(analysis, std::make_shared<const Scope>()).resolve(expr);
 }
 }  // namespace skiff

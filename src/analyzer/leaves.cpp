@@ -3,9 +3,8 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
-#include "analyzer/view_clock.h"
+#include "analyzer/stored_relations.h"
 #include "catalog/catalog.h"
-#include "catalog/sql_view.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/rewrite.h"
@@ -51,29 +50,12 @@ Relation resolve(const UnresolvedRelation& node, Analysis& analysis) {
   const NameParts& parts = node.parts;
   if (const auto table = parts.size() == 1 ? find_common_table(parts[0], analysis) : std::nullopt)
     return qualified(*table, parts);
-  if (const PlanPtr view = analysis.catalog.find(parts)) {
-    const std::string name = str_join(parts, ".", ascii_lower);
-    if (std::ranges::contains(analysis.views, name))
-      throw_analysis("RECURSIVE_VIEW", str_cat("The view ", quote_name(parts), " would hold itself."));
-    return qualified(resolve(with_current_clock(view, analysis.settings), analysis), parts);
-  }
+  if (auto stored = resolve_in_catalog(parts, analysis)) return std::move(*stored);
   constexpr std::string_view kFormats[] = {"parquet", "csv", "json",       "text", "orc",
                                            "avro",    "xml", "binaryfile", "delta"};
   if (parts.size() == 2 && std::ranges::contains(kFormats, ascii_lower(parts[0])))
     return make_relation(make_scan(open_files({ascii_lower(parts[0]), {parts[1]}}, analysis.settings)));
-  throw_analysis("TABLE_OR_VIEW_NOT_FOUND",
-                 str_cat("There is no table or view named ", quote_name(parts), '.'),
-                 {{"relationName", quote_name(parts)}});
-}
-
-Relation resolve(const SqlView& node, Analysis& analysis) {
-  SqlSettings settings = analysis.settings;
-  settings.ansi = node.ansi;
-  settings.case_sensitive = node.case_sensitive;
-  settings.time_zone = node.time_zone;
-  Analysis inner{.catalog = analysis.catalog, .settings = settings, .views = analysis.views};
-  inner.views.push_back(node.name);
-  return make_relation(resolve(node.query, inner).trimmed());
+  throw table_not_found(parts);
 }
 
 Relation resolve(const UnresolvedValues& node, Analysis& analysis) {

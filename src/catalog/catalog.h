@@ -1,44 +1,86 @@
 #pragma once
-#include <map>
-#include <mutex>
-#include <string>
-#include <vector>
-
-#include "plan/node.h"
+#include "catalog/metastore.h"
+#include "catalog/name_rules.h"
+#include "catalog/session_objects.h"
+#include "errors/spark_error.h"
+#include "types/sql_settings.h"
 
 namespace skiff {
-/// Views by name, ignoring case. Safe to use from many threads.
-class ViewStore {
- public:
-  ViewStore() = default;
-  ViewStore(const ViewStore& other);
+constexpr const char* kCatalogName = "spark_catalog";
+constexpr const char* kDefaultDatabase = "default";
+constexpr const char* kGlobalDatabase = "global_temp";
 
-  /// `plan` is resolved or a SqlView. Throws TEMP_TABLE_OR_VIEW_ALREADY_EXISTS unless `replace` is set.
-  void create(const std::string& name, PlanPtr plan, bool replace);
-  /// Whether there was such a view.
-  bool drop(const std::string& name);
-  /// Null if there is none.
-  PlanPtr find(const std::string& name) const;
-  std::vector<std::string> names() const;
+using ViewStore = SessionObjects<TableDefinition>;
 
- private:
-  mutable std::mutex mutex_;
-  std::map<std::string, std::pair<std::string, PlanPtr>> views_;  ///< By lower-case name.
+/// The name of a stored table or function, in lower case.
+struct StoredName {
+  std::string database;
+  std::string name;
 };
 
-/// The names that one session can see. Copying it clones the session's views.
+/// The names that one session can see. Safe to use from many threads. Copying it clones what is the
+/// session's own.
 class Catalog {
  public:
-  /// `global_views` is the database `global_temp`, which all sessions share.
-  explicit Catalog(std::shared_ptr<ViewStore> global_views) : global_views_(std::move(global_views)) {}
+  /// `global_views` is the database `global_temp`. All sessions share it and `store`.
+  Catalog(Metastore& store, ViewStore& global_views) : store_(store), global_views_(global_views) {}
 
+  Metastore& store() const { return store_; }
   ViewStore& temp_views() { return temp_views_; }
-  ViewStore& global_views() { return *global_views_; }
-  /// The plan of a view, or null.
-  PlanPtr find(const std::vector<std::string>& parts) const;
+  ViewStore& global_views() { return global_views_; }
+  /// Adds a temporary view, which is global if its database says so. Throws if the name is taken, unless
+  /// `replace` is set.
+  void add_view(TableDefinition view, bool replace);
+
+  std::string current_database() const { return choices_.find("database").value_or(kDefaultDatabase); }
+  void use_database(const std::string& name) { choices_.put("database", database(name).name); }
+
+  std::optional<DatabaseDefinition> find_database(const std::string& name) const;
+  /// Throws SCHEMA_NOT_FOUND.
+  DatabaseDefinition database(const std::string& name) const;
+  std::vector<DatabaseDefinition> databases() const;
+
+  /// A temporary view, a stored view or a table.
+  std::optional<TableDefinition> find_table(const Names& parts, const SqlSettings& settings,
+                                            Temporaries temporaries = Temporaries::kVisible) const;
+  /// Throws TABLE_OR_VIEW_NOT_FOUND.
+  TableDefinition table(const Names& parts, const SqlSettings& settings) const;
+  /// The same, and refuses a view.
+  TableDefinition table_of_files(const Names& parts, const SqlSettings& settings) const;
+  /// Stores what `change` makes of the table as it is now.
+  void update(const TableDefinition& table, FunctionRef<void(TableDefinition&)> change);
+
+  /// These give absolute paths or URIs.
+  std::string location(const DatabaseDefinition& database) const;
+  std::string location(const TableDefinition& table) const;
+  std::string location(const TableDefinition& table, const PartitionDefinition& partition) const;
+  std::vector<PartitionDefinition> partitions(const TableDefinition& table) const;
 
  private:
+  std::string usual_location(const std::string& database) const;
+
+  Metastore& store_;
+  ViewStore& global_views_;
   ViewStore temp_views_;
-  std::shared_ptr<ViewStore> global_views_;
+  SessionObjects<std::string> choices_;  ///< What USE has chosen.
 };
+
+/// The database that `parts` name; the current one if there are none.
+std::string database_name(Names parts, const SqlSettings& settings);
+/// Fills in the current database.
+StoredName stored_name(const Names& parts, const SqlSettings& settings);
+/// Whether the name begins with `session.` or `system.session.`.
+bool is_session_qualified(const Names& parts);
+/// The parts of its whole name.
+Names full_name(const TableDefinition& table);
+/// The owner of its partitions in the metastore.
+inline std::string partition_owner(const TableDefinition& table) { return table.database + '.' + table.name; }
+
+/// "`a`.`b`"
+std::string backticked(const Names& parts);
+SparkError analysis_error(std::string_view condition, std::string_view message);
+SparkError table_not_found(const Names& parts);
+SparkError table_exists(const TableDefinition& table);
+/// For the temporary view, function or variable that a stored definition would use.
+SparkError temporary_refused(const Names& parts);
 }  // namespace skiff

@@ -3,7 +3,9 @@
 #include "connect/handlers.h"
 #include "connect/proto_types.h"
 #include "connect/translator.h"
+#include "connect/writes.h"
 #include "session/command_runner.h"
+#include "session/tables.h"
 #include "session/error_text.h"
 #include "sql/parser.h"
 #include "types/type_json.h"
@@ -18,19 +20,6 @@ using Response = proto::ExecutePlanResponse;
 constexpr size_t kBytesPerResponse = 2 << 20;
 constexpr int64_t kMinChunkBytes = 1 << 10;
 constexpr int64_t kMaxChunkBytes = 16 << 20;
-
-SaveMode save_mode(proto::WriteOperation::SaveMode mode) {
-  switch (mode) {
-    case proto::WriteOperation::SAVE_MODE_APPEND:
-      return SaveMode::kAppend;
-    case proto::WriteOperation::SAVE_MODE_OVERWRITE:
-      return SaveMode::kOverwrite;
-    case proto::WriteOperation::SAVE_MODE_IGNORE:
-      return SaveMode::kIgnore;
-    default:
-      return SaveMode::kErrorIfExists;
-  }
-}
 
 class Execution {
  public:
@@ -140,11 +129,12 @@ class Execution {
         throw SparkError(ErrorKind::kAnalysis, "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
                          "A temporary view's name has one part.");
       }
-      Catalog& catalog = client_.session.catalog;
-      (view.is_global() ? catalog.global_views() : catalog.temp_views())
-          .create(parts[0], translator_.analyzed(view.input()), view.replace());
-    } else if (command.has_write_operation()) {
-      write(command.write_operation());
+      add_resolved_view(statement_, parts[0], view.is_global() ? ViewLifetime::kGlobal : ViewLifetime::kSession,
+                        translator_.analyzed(view.input()), view.replace());
+    } else if (const auto& write = command.write_operation(); command.has_write_operation()) {
+      run_write(statement_, write, translator_.analyzed(write.input()));
+    } else if (const auto& write_to = command.write_operation_v2(); command.has_write_operation_v2()) {
+      run_write(statement_, write_to, translator_.analyzed(write_to.input()));
     } else if (command.has_checkpoint_command()) {
       const PlanPtr plan = translator_.analyzed(command.checkpoint_command().relation());
       response.mutable_checkpoint_command_result()->mutable_relation()->set_relation_id(
@@ -173,22 +163,6 @@ class Execution {
       statement_.analyze(parsed);
       result = input;
     }
-  }
-
-  void write(const proto::WriteOperation& write) {
-    if (write.has_table()) throw unsupported("saveAsTable and insertInto");
-    if (write.has_bucket_by() || !write.sort_column_names().empty() || !write.clustering_columns().empty()) {
-      throw unsupported("bucketBy, sortBy and clusterBy");
-    }
-    FileWrite target{
-        .format = write.has_source() ? write.source() : statement_.setting("spark.sql.sources.default"),
-        .path = write.path(),
-        .mode = save_mode(write.mode()),
-        .partition_by = strings_of(write.partitioning_columns()),
-        .options = source_options(write.options())};
-    if (const auto path = target.options.extract("path"); path && !write.has_path())
-      target.path = path.mapped();
-    statement_.write(translator_.analyzed(write.input()), std::move(target));
   }
 
   ClientSession& client_;

@@ -5,6 +5,7 @@
 #include "session/frame_rewrites.h"
 #include "sql/grouping_sets.h"
 #include "sql/parser.h"
+#include "sql/table_commands.h"
 
 namespace skiff {
 namespace {

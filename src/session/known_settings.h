@@ -4,6 +4,7 @@
 
 namespace skiff {
 constexpr std::string_view kTimeZoneKey = "spark.sql.session.timeZone";
+constexpr std::string_view kWarehouseKey = "spark.sql.warehouse.dir";
 
 /// What a setting may be set to.
 enum class Accepts : uint8_t {

@@ -15,19 +15,18 @@ struct RuntimeOptions {
 
 /// What all sessions of a process share.
 struct Runtime {
-  explicit Runtime(RuntimeOptions given)
-      : options(std::move(given)),
-        engine(options.threads, options.memory_limit_bytes, options.spill_folder) {}
+  explicit Runtime(RuntimeOptions given);
 
   const RuntimeOptions options;
   Engine engine;
-  const std::shared_ptr<ViewStore> global_views = std::make_shared<ViewStore>();
+  Metastore metastore;
+  ViewStore global_views;
 };
 
 /// One user's settings and views. Many statements may use it at once; a copy is a clone.
 struct Session {
   explicit Session(Runtime& shared)
-      : runtime(shared), settings(shared.options.settings), catalog(shared.global_views) {}
+      : runtime(shared), settings(shared.options.settings), catalog(shared.metastore, shared.global_views) {}
 
   Runtime& runtime;
   Settings settings;

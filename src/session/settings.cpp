@@ -75,6 +75,10 @@ Settings::Settings(SettingValues defaults)
 Settings::Settings(const Settings& other) : defaults_(other.defaults_), values_(other.values()) {}
 
 void Settings::set(const std::string& key, const std::string& value) {
+  if (const auto fixed = defaults_.find(key); key == kWarehouseKey && fixed->second != value) {
+    throw SparkError(ErrorKind::kAnalysis, "CANNOT_MODIFY_STATIC_CONFIG",
+                     str_cat("The setting ", key, " is fixed when the server starts: give it to --conf."));
+  }
   std::string stored = checked(key, value);
   const std::scoped_lock lock(mutex_);
   values_[key] = std::move(stored);

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "analyzer/analyzer.h"
+#include "catalog/text_context.h"
 #include "errors/spark_error.h"
 #include "plan/plans.h"
 #include "plan/text.h"
@@ -18,14 +19,16 @@ SparkError operation_cancelled() {
   return {ErrorKind::kSpark, "OPERATION_CANCELED", "The operation was interrupted."};
 }
 
-Statement::Statement(Session& session) : session_(session) {
-  settings_.overrides = session.settings.values();
-  settings_.ansi = setting("spark.sql.ansi.enabled") == "true";
-  settings_.case_sensitive = setting("spark.sql.caseSensitive") == "true";
-  if (setting("spark.sql.timestampType") == "TIMESTAMP_NTZ") settings_.timestamp_type = TypeId::kTimestampNtz;
-  settings_.time_zone = setting(kTimeZoneKey);
+Statement::Statement(Session& session) : session_(session) { restart(nullptr); }
+
+void Statement::restart(const LocalNames* locals) {
+  if (const std::scoped_lock lock(mutex_); cancelled_) throw operation_cancelled();
+  names_.locals = locals;
+  settings_.overrides = session_.settings.values();
+  derive_from_overrides(settings_);
+  settings_.current_database = catalog().current_database();
   settings_.shuffle_partitions = std::stoi(setting("spark.sql.shuffle.partitions"));
-  settings_.default_parallelism = session.runtime.options.threads;
+  settings_.default_parallelism = session_.runtime.options.threads;
   settings_.now_micros = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
 }
 
@@ -35,13 +38,13 @@ std::string Statement::setting(std::string_view key) const {
 
 PlanPtr Statement::parse(std::string_view sql, SqlParameters parameters) const {
   parameters.evaluate = [&](const ExprPtr& expr) {
-    return analyze_constant(expr, session_.catalog, settings_);
+    return analyze_constant(expr, session_.catalog, settings_, names_);
   };
   return parse_statement(sql, settings_, parameters);
 }
 
 PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
-  return skiff::analyze(unresolved, session_.catalog, settings_);
+  return skiff::analyze(unresolved, session_.catalog, settings_, names_);
 }
 
 PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed) const {

@@ -21,7 +21,11 @@ class Statement {
   explicit Statement(Session& session);
 
   Session& session() const { return session_; }
+  Catalog& catalog() const { return session_.catalog; }
   const SqlSettings& settings() const { return settings_; }
+  const NameRules& names() const { return names_; }
+  /// For the next statement of a script: takes the settings and the clock of now, and its variables.
+  void restart(const LocalNames* locals);
   /// Requires: the setting has a default.
   std::string setting(std::string_view key) const;
 
@@ -46,6 +50,7 @@ class Statement {
 
   Session& session_;
   SqlSettings settings_;
+  NameRules names_;
   std::mutex mutex_;
   Query* running_ = nullptr;
   bool cancelled_ = false;

@@ -4,15 +4,24 @@
 #include "types/sql_settings.h"
 
 namespace skiff {
+struct PartitionedFiles;
+
 struct FileRead {
   std::string format;
   std::vector<std::string> paths;
   std::optional<Schema> schema{};
   SourceOptions options{};
+  /// The files, where a catalog knows them. Then `paths` only describe them, and `schema` is required.
+  std::shared_ptr<const PartitionedFiles> layout{};
+  std::function<TablePtr()> reopen{};  ///< For `current_files`.
 };
 
 /// Lists the files and infers the schema unless one is given.
 TablePtr open_files(const FileRead& read, const SqlSettings& settings);
+/// A catalog's table with the files that it has now; any other table as it is.
+TablePtr current_files(const TablePtr& table);
+/// Requires: the table is from `open_files`.
+std::vector<std::string> partition_columns_of(const Table& table);
 
 enum class SaveMode : uint8_t { kErrorIfExists, kAppend, kOverwrite, kIgnore };
 
@@ -23,8 +32,12 @@ struct FileWrite {
   SaveMode mode = SaveMode::kErrorIfExists;
   std::vector<std::string> partition_by{};
   SourceOptions options{};
+  /// Gets the partitions' folders, in order, once all is written. If it throws, nothing is published.
+  std::function<void(const std::vector<std::string>&)> before_publishing{};
 };
 
+/// Throws what a writer would for these columns and options.
+void check_writable(const FileWrite& write, const SqlSettings& settings);
 /// Null if the mode says to write nothing.
 std::unique_ptr<Writer> open_file_writer(const FileWrite& write, const SqlSettings& settings);
 }  // namespace skiff

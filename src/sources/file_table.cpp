@@ -37,12 +37,18 @@ class FileTable final : public Table {
         settings_(options.settings().overrides),
         options_(read.options),
         opener_(format_->make_opener(options)),
-        packing_(file_packing(options)) {
-    const FileListing listing = list_files(read.paths, options);
+        packing_(file_packing(options)),
+ reopen_(read.reopen) {
     const bool case_sensitive = options.settings().case_sensitive;
-    storage_ = listing.storage;
     if (read.schema) schema_ = Type::structure(*read.schema).as_nullable().fields();
-    layout_ = discover_partitions(listing, schema_, options);
+    if (read.layout) {
+      storage_ = locate(paths_[0]).storage;
+      layout_ = *read.layout;
+    } else {
+      const FileListing listing = list_files(read.paths, options);
+      storage_ = listing.storage;
+      layout_ = discover_partitions(listing, schema_, options);
+    }
     opened_.resize(layout_.files.size());
     if (!read.schema) infer_schema(options);
     check_unique_names(schema_, case_sensitive);
@@ -58,6 +64,9 @@ class FileTable final : public Table {
       schema_.push_back(column);
     }
   }
+
+  TablePtr reopened() const { return reopen_ ? reopen_() : nullptr; }
+  const Schema& partition_columns() const { return layout_.columns; }
 
   const Schema& schema() const override { return schema_; }
   std::string describe() const override {
@@ -213,6 +222,7 @@ class FileTable final : public Table {
   SourceOptions options_;
   FileOpener opener_;
   FilePacking packing_;
+  std::function<TablePtr()> reopen_;
   const Storage* storage_ = nullptr;
   PartitionedFiles layout_;
   Schema schema_;
@@ -230,5 +240,17 @@ TablePtr open_files(const FileRead& read, const SqlSettings& settings) {
   options.refuse({.option = "ignoreCorruptFiles", .setting = "spark.sql.files.ignoreCorruptFiles"}, "false");
   options.refuse({.option = "ignoreMissingFiles", .setting = "spark.sql.files.ignoreMissingFiles"}, "false");
   return std::make_shared<FileTable>(read, options);
+}
+
+TablePtr current_files(const TablePtr& table) {
+  const auto* files = dynamic_cast<const FileTable*>(table.get());
+  const TablePtr current = files ? files->reopened() : nullptr;
+  return current && current->schema() == table->schema() ? current : table;
+}
+
+std::vector<std::string> partition_columns_of(const Table& table) {
+  std::vector<std::string> names;
+  for (const Field& column : dynamic_cast<const FileTable&>(table).partition_columns()) names.push_back(column.name);
+  return names;
 }
 }  // namespace skiff

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <chrono>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "formats/file_format.h"
@@ -15,11 +17,15 @@ namespace {
 /// A partitioned chunk is shared among folders, so it is larger.
 constexpr size_t kPartitionedChunkFactor = 4;
 
-std::string random_uuid() {
+/// It begins with the time, so that the files of later writes sort after those of earlier ones.
+std::string write_uuid() {
   std::random_device random;
-  std::string uuid = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
+  const int64_t micros = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+  std::string uuid = "tttttttt-tttt-4ttx-8xxx-xxxxxxxxxxxx";
+  int shift = 56;
   for (char& digit : uuid) {
-    if (digit == 'x') digit = std::string_view("0123456789abcdef")[random() % 16];
+    if (digit != 'x' && digit != 't') continue;
+    digit = std::string_view("0123456789abcdef")[(digit == 'x' ? random() : micros >> (shift -= 4)) % 16];
   }
   return uuid;
 }
@@ -97,7 +103,7 @@ class FileWriter final : public Writer {
                                                .setting = "spark.sql.sources.partitionOverwriteMode"},
                                               {"static", "dynamic"}) == "dynamic" &&
                                is_partitioned()),
-        uuid_(random_uuid()),
+        uuid_(write_uuid()),
         staged_(target_, uuid_) {
     if (most_file_rows_ <= 0) most_file_rows_ = INT64_MAX;
     settings_.time_zone = options.text({.option = "timeZone"}).value_or(settings_.time_zone);
@@ -138,6 +144,7 @@ class FileWriter final : public Writer {
     }
     finish_files();
     staged_.create("_SUCCESS")->close();
+    if (write_.before_publishing) write_.before_publishing({folders_.begin(), folders_.end()});
     if (staged_.publish_if_absent() || write_.mode == SaveMode::kIgnore) return;
     if (write_.mode == SaveMode::kErrorIfExists) throw path_already_exists(target_);
     if (write_.mode == SaveMode::kAppend) {
@@ -227,6 +234,7 @@ class FileWriter final : public Writer {
     file.sink = encoder_->start(staged_.create(name));
     file.rows = 0;
     has_files_ = true;
+    if (!folder.empty()) folders_.insert(folder.substr(0, folder.size() - 1));
   }
 
   void finish_files() {
@@ -245,9 +253,14 @@ class FileWriter final : public Writer {
   StagedFolder staged_;
   int32_t partition_ = 0;
   bool has_files_ = false;
+  std::set<std::string> folders_;
   std::map<std::string, OpenFile> open_files_;
 };
 }  // namespace
+
+void check_writable(const FileWrite& write, const SqlSettings& settings) {
+  file_format(write.format).make_encoder(divide_columns(write, settings.case_sensitive).data_schema, Options(write.options, settings));
+}
 
 std::unique_ptr<Writer> open_file_writer(const FileWrite& write, const SqlSettings& settings) try {
   const Location target = locate(write.path);

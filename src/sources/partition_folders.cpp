@@ -238,4 +238,15 @@ std::string partition_folder_name(std::string_view column, const Value& value, c
   return str_cat(escape_folder_text(column), '=',
                  text.empty() ? std::string(kNullFolderValue) : escape_folder_text(text));
 }
+
+std::vector<Value> partition_folder_values(std::string_view folders, const Schema& columns, const SqlSettings& settings) {
+  std::vector<Value> values;
+  for (const Field& column : columns) {
+    folders.remove_prefix(folders.find('=') + 1);
+    const std::string_view text = folders.substr(0, folders.find('/'));
+    values.push_back(partition_value(unescape_folder_text(text), column, settings));
+    folders.remove_prefix(text.size());
+  }
+  return values;
+}
 }  // namespace skiff

@@ -1,18 +1,11 @@
+#include "sql/command_parser.h"
+
 #include "sql/commands.h"
-#include "sql/grammar.h"
 #include "sql/literal_parser.h"
-#include "sql/type_parser.h"
 #include "types/text_cursor.h"
 
 namespace skiff {
 namespace {
-SourceOption read_option(TokenCursor& in) {
-  SourceOption option{in.at_name() ? str_join(in.multipart_name(), ".", std::identity()) : in.next().text};
-  in.accept("=");
-  option.value = in.at(TokenKind::kString) ? in.string() : in.next().text;
-  return option;
-}
-
 /// The zone of SET TIME ZONE; none for LOCAL.
 std::optional<std::string> read_time_zone(TokenCursor& in) {
   const size_t first = in.position();
@@ -31,127 +24,124 @@ std::optional<std::string> read_time_zone(TokenCursor& in) {
                  seconds % 60 == 0 ? "" : ":" + zero_padded(seconds % 60, 2));
 }
 
-bool at_statement_end(const TokenCursor& in) {
-  size_t ahead = 0;
-  while (in.at(";", ahead)) ++ahead;
-  return in.at(TokenKind::kEnd, ahead);
-}
 }  // namespace
 
 PlanPtr Grammar::statement() {
-  const size_t first = in_.position();
-  if (in_.accept("create")) return create_view(first);
-  if (in_.accept("set")) return set_command(first);
-  if (in_.accept("reset")) return plan(first, ResetSetting{setting_key()});
-  if (in_.accept_any({"describe", "desc"})) return describe(first);
-  if (in_.accept_all({"drop", "view"}) || in_.accept_all({"drop", "table"})) {
-    const bool if_exists = in_.accept_all({"if", "exists"});
-    return plan(first, DropView{object_name(), if_exists});
+  const PlanPtr command = CommandParser(*this).command();
+  return command ? command : query();
+}
+
+void CommandParser::refuse() {
+  if (!at_end()) in_.next();
+  if (in_.position() == first_ + 1 && in_.at(TokenKind::kWord)) in_.next();
+  throw unsupported(str_cat("the statement ", in_.text_from(first_))).at(in_.origin_from(first_));
+}
+
+void CommandParser::fail_not_allowed(std::string_view message) const {
+  in_.fail(first_, "_LEGACY_ERROR_TEMP_0035", message);
+}
+
+bool CommandParser::at_end() const {
+  return in_.at(TokenKind::kEnd) || in_.at(";");
+}
+
+PlanPtr CommandParser::command() {
+  if (at_insert()) return insert();
+  if (in_.at_any({"update", "delete", "merge"})) return row_operation();
+  if (in_.accept("create")) return create();
+  if (in_.accept_all({"replace", "table"})) return create_table(true);
+  if (in_.accept("drop")) return drop();
+  if (in_.accept("alter")) return alter();
+  if (in_.accept("use")) return use();
+  if (in_.accept("show")) return show();
+  if (in_.accept_any({"describe", "desc"})) return describe();
+  if (in_.accept("comment")) return comment();
+  if (in_.accept("analyze")) return analyze();
+  if (in_.accept("repair") || in_.accept_all({"msck", "repair"})) return repair();
+  if (in_.accept_all({"truncate", "table"})) return plan(TruncateTable{object_name(), partition_spec()});
+  if (in_.accept_all({"refresh", "table"})) return plan(RefreshTable{object_name()});
+  if (in_.accept("refresh")) {
+    while (!at_end()) in_.next();
+    return plan(RefreshTable{});
   }
-  if (in_.at("show") && in_.at_any({"tables", "views"}, 1)) {
-    in_.next();
-    const bool as_tables = in_.next().text == "tables";
-    if (!at_statement_end(in_)) throw unsupported("a database or pattern in SHOW TABLES and SHOW VIEWS");
-    return plan(first, ShowViews{as_tables});
-  }
+  if (in_.accept("set")) return set();
+  if (in_.accept("reset")) return plan(ResetSetting{setting_key()});
   if (in_.accept("explain")) {
     ExplainMode mode = ExplainMode::kSimple;
     if (in_.at("extended")) mode = ExplainMode::kExtended;
     if (in_.at("analyze")) mode = ExplainMode::kAnalyze;
     in_.accept_any({"extended", "analyze", "formatted", "cost", "codegen"});
-    return plan(first, Explain{query(), mode});
+    const TokenCursor::Nesting nesting(in_);
+    return plan(Explain{grammar_.statement(), mode});
   }
-  if (in_.at_any({"add",      "alter",   "analyze", "begin",   "cache",   "call",    "clear",
-                  "comment",  "declare", "delete",  "drop",    "execute", "insert",  "list",
-                  "load",     "merge",   "msck",    "refresh", "repair",  "replace", "show",
-                  "truncate", "uncache", "update",  "use"})) {
-    refuse_command(first);
-  }
-  return query();
+  if (in_.at_any({"add", "begin", "cache", "call", "clear", "declare", "execute", "list", "load", "uncache"})) refuse();
+  return nullptr;
 }
 
-void Grammar::refuse_command(size_t first) {
-  if (!in_.at(TokenKind::kEnd)) in_.next();
-  if (in_.position() == first + 1 && in_.at(TokenKind::kWord)) in_.next();
-  throw unsupported(str_cat("the statement ", in_.text_from(first))).at(in_.origin_from(first));
+PlanPtr CommandParser::create() {
+  if (accept_database()) return create_database();
+  const bool replace = in_.accept_all({"or", "replace"});
+  const bool global = in_.accept("global");
+  const bool temporary = in_.accept_any({"temporary", "temp"});
+  if (global && !temporary) in_.fail_syntax("TEMPORARY");
+  if (in_.accept("view") || (temporary && in_.accept("table"))) {
+    const ViewLifetime lifetime = global ? ViewLifetime::kGlobal : ViewLifetime::kSession;
+    return create_view(replace, temporary ? lifetime : ViewLifetime::kStored);
+  }
+  if (in_.accept("table") || in_.accept_all({"external", "table"})) return create_table(replace);
+  refuse();
 }
 
-PlanPtr Grammar::create_view(size_t first) {
-  CreateView view{.replace = in_.accept_all({"or", "replace"})};
-  view.global = in_.accept("global");
-  if (!in_.accept_any({"temporary", "temp"}) || !in_.accept("view")) refuse_command(first);
-  if (in_.accept_all({"if", "not", "exists"})) {
-    in_.fail(first, "_LEGACY_ERROR_TEMP_0053", "A temporary view takes no IF NOT EXISTS.");
-  }
-  const auto parts = object_name();
-  if (parts.size() > 1)
-    in_.fail(first, "INVALID_TEMP_OBJ_QUALIFIER", "A temporary view's name has one part.");
-  view.name = parts[0];
-
-  const bool typed = in_.at("(") && in_.at("using", in_.closer() + 1);
-  if (in_.accept("(")) {
-    if (typed) {
-      view.schema = Type::structure(read_columns(in_));
-    } else {
-      view.columns = in_.list([&] {
-        std::string column = in_.name();
-        if (in_.accept("comment")) in_.string();
-        return column;
-      });
-    }
-    in_.expect(")");
-  }
-  if (in_.accept("using")) {
-    view.format = str_join(in_.multipart_name(), ".", std::identity());
-    if (in_.accept_all({"options", "("})) {
-      view.options = in_.list([&] { return read_option(in_); });
-      in_.expect(")");
-    }
-  } else {
-    if (in_.accept("comment")) in_.string();
-    in_.expect("as");
-    view.query = query();
-  }
-  return plan(first, std::move(view));
+PlanPtr CommandParser::drop() {
+  const bool of_database = accept_database();
+  const bool is_view = !of_database && in_.accept("view");
+  if (!of_database && !is_view && !in_.accept("table")) refuse();
+  const bool if_exists = in_.accept_all({"if", "exists"});
+  const Names name = object_name();
+  if (of_database) return plan(DropDatabase{name, if_exists, !in_.accept("restrict") && in_.accept("cascade")});
+  if (!is_view) in_.accept("purge");
+  return plan(DropTable{name, is_view, if_exists});
 }
 
-std::string Grammar::setting_key() {
+PlanPtr CommandParser::use() {
+  const bool of_database = in_.at_name(1) && accept_database();
+  return plan(UseDatabase{object_name(), !of_database});
+}
+
+std::string CommandParser::setting_key() {
   if (in_.at(TokenKind::kQuotedName)) return in_.name();
   const size_t first = in_.position();
-  for (bool more = true; more && !at_statement_end(in_) && !in_.at("=");) {
+  for (bool more = true; more && !at_end() && !in_.at("=");) {
     more = in_.touches_next();
     in_.next();
   }
   return std::string(in_.text_from(first));
 }
 
-PlanPtr Grammar::set_command(size_t first) {
+PlanPtr CommandParser::set() {
   if (in_.accept_all({"time", "zone"})) {
     const std::string key = "spark.sql.session.timeZone";
     auto zone = read_time_zone(in_);
-    return zone ? plan(first, SetSetting{key, zone}) : plan(first, ResetSetting{key});
+    return zone ? plan(SetSetting{key, zone}) : plan(ResetSetting{key});
   }
-  if (in_.at_any({"var", "variable", "catalog"}) && !in_.touches_next() && !in_.at("=", 1))
-    refuse_command(first);
+  if (in_.at("catalog") && !in_.touches_next() && !in_.at("=", 1)) {
+    in_.next();
+    return plan(SetCatalog{in_.at(TokenKind::kString) ? Names{in_.string()} : object_name()});
+  }
   SetSetting set{setting_key()};
-  if (at_statement_end(in_)) return plan(first, std::move(set));
-  if (!in_.accept("=")) in_.fail(first, "INVALID_SET_SYNTAX", "Write SET, SET key or SET key=value.");
+  if (at_end()) return plan(std::move(set));
+  if (!in_.accept("=")) in_.fail(first_, "INVALID_SET_SYNTAX", "Write SET, SET key or SET key=value.");
   const size_t start = in_.position();
   const Token& token = in_.peek();
-  while (!at_statement_end(in_)) in_.next();
+  const auto at_last_semicolons = [&] {
+    size_t ahead = 0;
+    while (in_.at(";", ahead)) ++ahead;
+    return in_.at(TokenKind::kEnd, ahead);
+  };
+  while (!at_last_semicolons()) in_.next();
   const bool quoted = token.kind == TokenKind::kQuotedName && in_.position() == start + 1;
   set.value = quoted ? token.text : in_.text_from(start);
-  return plan(first, std::move(set));
+  return plan(std::move(set));
 }
 
-PlanPtr Grammar::describe(size_t first) {
-  if (in_.accept("query") || (at_query(0) && !in_.at("table"))) return plan(first, Describe{query()});
-  if (in_.at_any({"function", "database", "schema", "namespace", "catalog"}) && in_.at_name(1))
-    refuse_command(first);
-  if (in_.at_name(1)) in_.accept("table");
-  if (in_.at_name(1)) in_.accept_any({"extended", "formatted"});
-  const PlanPtr table = plan(first, UnresolvedRelation{object_name()});
-  if (!at_statement_end(in_)) throw unsupported("DESCRIBE of a column or a partition");
-  return plan(first, Describe{table});
-}
 }  // namespace skiff

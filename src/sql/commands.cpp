@@ -3,9 +3,7 @@
 #include "plan/node_ops.h"
 
 namespace skiff {
-SKIFF_PLAN(CreateView);
-SKIFF_PLAN(DropView);
-SKIFF_PLAN(ShowViews);
+SKIFF_PLAN(SetCatalog);
 SKIFF_PLAN(SetSetting);
 SKIFF_PLAN(ResetSetting);
 SKIFF_PLAN(Explain);

@@ -17,6 +17,8 @@ class Grammar {
   ExprPtr whole_expression();
 
  private:
+  friend class CommandParser;
+
   // parser.cpp
   /// Refuses a tree that later passes could not walk.
   void measure(const TreeNode& node);
@@ -82,6 +84,8 @@ class Grammar {
   PlanPtr query();
   PlanPtr parenthesized_query();
   PlanPtr with_query();
+  /// The common tables, without a body.
+  UnresolvedWith with_clause();
   PlanPtr set_operations(bool intersections);
   UnresolvedSetOperation set_operator();
   PlanPtr query_primary();
@@ -123,11 +127,6 @@ class Grammar {
 
   // command_parser.cpp
   PlanPtr statement();
-  PlanPtr create_view(size_t first);
-  PlanPtr set_command(size_t first);
-  PlanPtr describe(size_t first);
-  std::string setting_key();
-  [[noreturn]] void refuse_command(size_t first);
 
   TokenCursor in_;
   const SqlParameters& parameters_;

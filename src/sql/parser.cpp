@@ -145,6 +145,7 @@ void Grammar::refuse_hyphen(size_t first) const {
 
 bool Grammar::at_bare_alias() const {
   if (!in_.at(TokenKind::kWord)) return in_.at_name();
+  if (in_.at("insert")) return !in_.at_any({"into", "overwrite"}, 1);
   if (in_.at_any({"approx", "exact"})) return !in_.at("nearest", 1);
   if (in_.at_any({"group", "order", "sort", "cluster", "distribute"})) return !in_.at("by", 1);
   if (in_.at_any(

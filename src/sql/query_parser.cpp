@@ -44,8 +44,7 @@ PlanPtr Grammar::parenthesized_query() {
   return result;
 }
 
-PlanPtr Grammar::with_query() {
-  const size_t first = in_.position();
+UnresolvedWith Grammar::with_clause() {
   in_.expect("with");
   UnresolvedWith with{.recursive = !in_.at_any({"as", "("}, 1) && in_.accept("recursive")};
   std::set<std::string> names;
@@ -65,7 +64,12 @@ PlanPtr Grammar::with_query() {
     return CommonTable{name, columns.empty() ? table : plan(start, UnresolvedRename{table, "", columns}),
                        max_levels};
   });
-  if (in_.at_any({"insert", "merge", "update", "delete"})) refuse_command(in_.position());
+  return with;
+}
+
+PlanPtr Grammar::with_query() {
+  const size_t first = in_.position();
+  UnresolvedWith with = with_clause();
   with.body = query();
   return plan(first, std::move(with));
 }

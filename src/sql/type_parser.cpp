@@ -1,5 +1,6 @@
 #include "sql/type_parser.h"
 
+#include "sql/char_types.h"
 #include "types/json_string.h"
 
 namespace skiff {
@@ -25,7 +26,7 @@ constexpr std::pair<std::string_view, TypeId> kPlainTypes[] = {{"void", TypeId::
 Field read_field(TokenCursor& in) {
   Field field{.name = in.name()};
   in.accept(":");
-  field.type = read_type(in);
+  field.type = read_stored_type(in);
   field.nullable = !in.accept_all({"not", "null"});
   if (in.accept("comment")) field.metadata = str_cat("{\"comment\":", json_string(in.string()), "}");
   return field;
@@ -38,11 +39,11 @@ Type read_nested(TokenCursor& in, std::string_view kind, size_t first) {
     in.fail(first, str_cat("INCOMPLETE_TYPE_DEFINITION.", shape),
             str_cat(shape, " needs its contents, in <>."));
   }
-  Type type = kind == "struct" ? Type::structure(read_columns(in)) : read_type(in);
+  Type type = kind == "struct" ? Type::structure(in.list([&] { return read_field(in); })) : read_stored_type(in);
   if (kind == "array") type = Type::array(type);
   if (kind == "map") {
     in.expect(",");
-    type = Type::map(type, read_type(in));
+    type = Type::map(type, read_stored_type(in));
   }
   in.expect(">");
   return type;
@@ -69,7 +70,7 @@ void read_collation(TokenCursor& in) {
 }  // namespace
 
 Schema read_columns(TokenCursor& in) {
-  return in.list([&] { return read_field(in); });
+  return without_length_limits(Type::structure(in.list([&] { return read_field(in); }))).fields();
 }
 
 std::optional<IntervalField> interval_field_named(std::string_view word) {
@@ -98,7 +99,9 @@ Type read_interval_fields(TokenCursor& in, std::string_view condition_if_reverse
   return Type::interval(start, end);
 }
 
-Type read_type(TokenCursor& in) {
+Type read_type(TokenCursor& in) { return without_length_limits(read_stored_type(in)); }
+
+Type read_stored_type(TokenCursor& in) {
   const TokenCursor::Nesting nesting(in);
   const size_t first = in.position();
   const std::string word = ascii_lower(in.name());
@@ -122,10 +125,10 @@ Type read_type(TokenCursor& in) {
   if (sized_string && sizes.empty()) {
     in.fail(first, "DATATYPE_MISSING_SIZE", str_cat(word, " needs a length, as in ", word, "(10)."));
   }
-  // In a query, Spark too treats CHAR and VARCHAR as STRING.
   if ((sized_string && sizes.size() == 1) || (word == "string" && sizes.empty())) {
     read_collation(in);
-    return TypeId::kString;
+    if (!sized_string) return TypeId::kString;
+    return Type::string(kBinaryCollation, word == "varchar" ? LengthLimit::kVarchar : LengthLimit::kChar, sizes[0]);
   }
   if (word == "time" && sizes.size() <= 1) {
     in.accept_all({"without", "time", "zone"});

@@ -5,7 +5,10 @@
 #include "types/type.h"
 
 namespace skiff {
+/// In a query, Spark too treats CHAR and VARCHAR as STRING.
 Type read_type(TokenCursor& in);
+/// The same, but they keep their lengths, as in a table.
+Type read_stored_type(TokenCursor& in);
 /// `a INT NOT NULL, b STRING COMMENT 'text'`
 Schema read_columns(TokenCursor& in);
 /// The field that "day" or "days" names.

@@ -72,6 +72,10 @@ Type type_from_element(simdjson::dom::element json) {
     for (const auto& [known, type] : named_types()) {
       if (known == name) return type;
     }
+    if (name.starts_with("char(") || name.starts_with("varchar(")) {
+      return Type::string(kBinaryCollation, name[0] == 'c' ? LengthLimit::kChar : LengthLimit::kVarchar,
+                          std::atoi(std::string(name.substr(name.find('(') + 1)).c_str()));
+    }
   } else if (name == "array") {
     return Type::array(type_from_element(json["elementType"]), json["containsNull"].get_bool());
   } else if (name == "map") {

@@ -1,0 +1,7 @@
+#pragma once
+#include "analyzer/analysis.h"
+
+namespace skiff {
+/// The rows of the table or view of this name, qualified by its whole name; empty if there is none.
+std::optional<Relation> resolve_in_catalog(const NameParts& parts, Analysis& analysis);
+}  // namespace skiff
