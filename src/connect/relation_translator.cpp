@@ -175,7 +175,8 @@ PlanPtr Translator::parsed_sql(const Relation& relation) {
     tables.push_back({reference.subquery_alias().alias(), plan(reference.subquery_alias().input())});
   }
   const auto with_tables = [&](const PlanPtr& query) { return make_plan(UnresolvedWith{tables, query}); };
-  const bool holds_query = parsed->is<CreateView>() || parsed->is<Explain>() || parsed->is<Describe>();
+  const bool holds_query = parsed->is<CreateView>() || parsed->is<CreateTable>() || parsed->is<Insert>() ||
+                           parsed->is<Explain>() || parsed->is<Describe>();
   return holds_query ? map_plans(parsed, with_tables) : with_tables(parsed);
 }
 
