@@ -51,9 +51,9 @@ PlanPtr without_recursion_row_limits(const PlanPtr& plan);
 
 // select.cpp
 Relation resolve(const UnresolvedSelect& node, Analysis& analysis);
-/// Applies `node` to `input`, in place of its own.
-Relation select_from(Relation input, const UnresolvedSelect& node, Analysis& analysis);
-Relation resolve(const UnresolvedWithColumns& node, Analysis& analysis);
+/// Applies `written` to `input`, in place of its own.
+Relation select_from(Relation input, const UnresolvedSelect& written, Analysis& analysis);
+Relation resolve(const UnresolvedWithColumns& written, Analysis& analysis);
 
 // renaming.cpp
 Relation resolve(const UnresolvedRename& node, Analysis& analysis);

@@ -7,6 +7,8 @@
 #include "analyzer/default_arguments.h"
 #include "casts/coercion.h"
 #include "errors/str_cat.h"
+#include "plan/calls.h"
+#include "plan/unresolved_builders.h"
 #include "plan/unresolved_expressions.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
@@ -86,6 +88,17 @@ class Speller {
     return "named_struct(" + str_join(fields, ", ", spell_field) + ')';
   }
 
+  /// A decimal literal that is ordered against an integer is named by the integer that it rounds to.
+  std::string spell_operand(const ExprPtr& operand, const ExprPtr& other, Rounding rounding,
+                            const std::string& name) const {
+    const auto* literal = operand->type.is(TypeId::kDecimal) ? operand->as<Literal>() : nullptr;
+    if (!literal || literal->value.is_null() || !type_of(other).is_integral() || !listed(" < <= > >= ", name))
+      return spell(operand);
+    const Int128 whole =
+        shift_decimal(literal->value.integer(), -operand->type.scale(), rounding).value_or(0);
+    return whole == static_cast<int64_t>(whole) ? format_decimal(whole, 0) : spell(operand);
+  }
+
   /// Spark rewrites arithmetic on dates and intervals before it names it.
   std::string spell_infix(const std::string& name, ExprPtr left, ExprPtr right) const {
     const auto is_interval = [&](const ExprPtr& expr) {
@@ -98,8 +111,10 @@ class Speller {
     if ((name == "*" && is_interval(right)) ||
         (name == "+" && is_instant(right) && (is_interval(left) || type_of(right).is(TypeId::kDate))))
       std::swap(left, right);
-    const std::string first = spell(left);
-    const std::string second = spell(right);
+    const std::string first =
+        spell_operand(left, right, name == ">=" || name == "<" ? Rounding::kFloor : Rounding::kCeiling, name);
+    const std::string second =
+        spell_operand(right, left, name == ">" || name == "<=" ? Rounding::kFloor : Rounding::kCeiling, name);
     const std::string plain = str_cat(first, ' ', name, ' ', second);
     if ((name != "+" && name != "-") || !is_instant(left)) return '(' + plain + ')';
     const bool date = type_of(left).is(TypeId::kDate);
@@ -198,19 +213,50 @@ class Speller {
       arguments.resize(call.within_group.empty() ? 1 : 0);
       return call;
     }
-    if (name != "to_char" && name != "to_varchar") return std::nullopt;
+    if (name == "convert_timezone" && arguments.size() == 2) {
+      arguments.insert(arguments.begin(), call_of("current_timezone", {}));
+      return call;
+    }
+    if (name == "time_bucket" && arguments.size() == 2) {
+      const Type type =
+          type_of(arguments[1]).is(TypeId::kTimestampNtz) ? TypeId::kTimestampNtz : TypeId::kTimestamp;
+      arguments.push_back(make_literal(Value::of_integer(
+          type, type.is(TypeId::kTimestamp) ? TimeZone::named(settings_.time_zone).to_utc(0) : 0)));
+      return call;
+    }
+    if ((name != "to_char" && name != "to_varchar") || arguments.size() == 1) return std::nullopt;
     const Type input = type_of(arguments[0]);
     if (is_datetime(input) || input.is(TypeId::kTime)) return UnresolvedCall{"date_format", arguments};
-    if (!input.is(TypeId::kBinary) || arguments.size() == 1) return std::nullopt;
+    if (!input.is(TypeId::kBinary))
+      return name == "to_char" ? std::nullopt : std::optional(UnresolvedCall{"to_char", arguments});
     const std::string format = ascii_lower(trim_blanks(spell(arguments[1])));
-    if (format == "utf-8") return UnresolvedCall{"decode", arguments};
-    return UnresolvedCall{format == "hex" ? format : name, {arguments[0]}};
+    if (name == "to_char" && format == "utf-8") return UnresolvedCall{"decode", arguments};
+    return UnresolvedCall{name == "to_char" ? format : name, {arguments[0]}};
+  }
+
+  /// A plain value in a lambda's place is named as a lambda, and so are the lambdas that a call leaves out.
+  std::string spell_arguments(const std::string& name, std::span<const ExprPtr> arguments) const {
+    const std::string variable = "namedlambdavariable()";
+    std::string text;
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const size_t parameters = arguments[i]->is<UnresolvedLambda>() ? 0 : lambda_parameter_count(name, i);
+      text += str_cat(i > 0 ? ", " : "", parameters > 0 ? "lambdafunction(" : "", spell(arguments[i]));
+      for (size_t j = 0; j < parameters; ++j) text += str_cat(", ", variable, j + 1 == parameters ? ")" : "");
+    }
+    if (listed(" aggregate reduce ", name) && arguments.size() == 3)
+      text += str_cat(", lambdafunction(", variable, ", ", variable, ')');
+    if (name != "array_sort" || arguments.size() != 1) return text;
+    const std::string null = '(' + variable + " IS NULL)";
+    return str_cat(text, ", lambdafunction((IF((", null, " AND ", null, "), 0, (IF(", null, ", 1, (IF(", null,
+                   ", -1, (IF((", variable, " < ", variable, "), -1, (IF((", variable, " > ", variable,
+                   "), 1, 0)))))))))), ", variable, ", ", variable, ')');
   }
 
   std::string spell_call(const UnresolvedCall& call) const {
     std::string name = ascii_lower(call.name);
     if (name == "array_agg") name = "collect_list";
     if (name == "string_agg") name = "listagg";
+    if (name == "random") name = "rand";
     if (name == "dateadd") name = "date_add";
     if (const auto other = renamed(name, call)) return spell_call(*other);
     if (name == "uuid") return "uuid()";
@@ -223,9 +269,11 @@ class Speller {
     const bool upper = listed(kUpperCase, name) && !(listed(" ceil floor ", name) && arguments.size() == 2);
     if (name == "nth_value" || name == "ilike")
       arguments = arguments.first(std::min<size_t>(2, arguments.size()));
+    if (listed(" rank dense_rank percent_rank ", name)) arguments = {};
+    if (name == "try_make_timestamp") arguments = arguments.first(std::min<size_t>(6, arguments.size()));
     if (name == "lag" || name == "lead") arguments = arguments.first(std::min<size_t>(3, arguments.size()));
-    std::string text =
-        str_cat(upper ? ascii_upper(name) : name, call.distinct ? "(DISTINCT " : "(", spell_list(arguments));
+    std::string text = str_cat(upper ? ascii_upper(name) : name, call.distinct ? "(DISTINCT " : "(",
+                               spell_arguments(name, arguments));
     const bool pads_bytes =
         listed(" lpad rpad ", name) && arguments.size() == 2 && type_of(arguments[0]).is(TypeId::kBinary);
     text += pads_bytes ? ", X'00'" : spell_default_arguments(name, arguments.size());

@@ -35,7 +35,7 @@ const std::vector<Defaults>& all_defaults() {
       {"sentences", 1, {"", ""}},
       {"aes_encrypt", 2, {"GCM", "DEFAULT", "", ""}},
       {"aes_decrypt try_aes_decrypt", 2, {"GCM", "DEFAULT", ""}},
-      {"make_interval", 0, {"0", "0", "0", "0", "0", "0", "0.000000"}},
+      {"make_interval try_make_interval", 0, {"0", "0", "0", "0", "0", "0", "0.000000"}},
       {"make_dt_interval", 0, {"0", "0", "0", "0.000000"}},
       {"make_ym_interval", 0, {"0", "0"}},
       {"percentile_approx approx_percentile", 2, {"10000"}},

@@ -150,6 +150,9 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
       items.emplace_back();
     } else if (name == "struct" && (argument->is<UnresolvedName>() || argument->is<UnresolvedAlias>())) {
       items.push_back(resolve_item(argument));
+      if (const auto* parameter = argument->as<UnresolvedName>();
+          parameter && items.back().name == "namedlambdavariable()")
+        items.back().name = parameter->parts.back();
     } else {
       items.push_back({resolve(argument), str_cat("col", items.size() + 1)});
     }

@@ -5,6 +5,7 @@
 
 #include "analyzer/pending.h"
 #include "analyzer/structs.h"
+#include "analyzer/time_windows.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
@@ -175,6 +176,37 @@ ExprPtr lower_decode(const Lowering& call) {
   return call.choose(conditions, std::move(results));
 }
 
+ExprPtr lower_uniform(const Lowering& call) {
+  const Type& low = call.arguments[0]->type;
+  const Type& high = call.arguments[1]->type;
+  for (const ExprPtr& argument : call.arguments) {
+    if (!argument->type.is_numeric() && !argument->type.is(kNull))
+      throw_mismatch(call.name, "UNEXPECTED_INPUT_TYPE", "it takes numbers");
+    if (has_pending(argument) || !is_foldable(argument))
+      throw_mismatch(call.name, "NON_FOLDABLE_INPUT", "it takes constants");
+  }
+  if (low.is(kNull) || high.is(kNull)) return make_literal(Value(kDouble));
+  const auto rank = [](const Type& type) { return type.is(kDecimal) ? kLong : type.id(); };
+  const bool low_decides = low.is(kDecimal) && !high.is_floating()
+                               ? !high.is(kDecimal) || decimal_holds(low, high)
+                               : rank(low) > rank(high);
+  const ExprPtr start = call.cast(call.arguments[0], kDouble);
+  const ExprPtr span = call.call("-", {call.cast(call.arguments[1], kDouble), start});
+  const ExprPtr fraction = call.call("rand", {call.arguments.begin() + 2, call.arguments.end()});
+  const ExprPtr value =
+      call.cast(call.call("+", {start, call.call("*", {span, fraction})}), low_decides ? low : high);
+  return make_expr(Coalesce{{value}}, value->type, start->nullable || span->nullable);
+}
+
+[[noreturn]] ExprPtr refuse_reflection(const Lowering& call) {
+  throw SparkError(ErrorKind::kUnsupportedOperation, "UNSUPPORTED_FEATURE",
+                   str_cat('`', call.name, "` calls a Java method, and Skiff has no JVM."));
+}
+
+[[noreturn]] ExprPtr refuse_function(const Lowering& call) {
+  throw unsupported(str_cat("the function `", call.name, '`'));
+}
+
 struct LoweredFunction {
   size_t min_arguments;
   size_t max_arguments;
@@ -225,6 +257,15 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
       {"typeof",
        {1, 1, [](In call) { return make_literal(Value::of_string(call.arguments[0]->type.name())); }}},
       {"decode", {2, kAny, lower_decode}},
+      {"uniform", {2, 3, lower_uniform}},
+      {"window_time", {1, 1, [](In call) { return make_window_time(call.arguments[0], call.settings); }}},
+      {"java_method", {0, kAny, refuse_reflection}},
+      {"reflect", {0, kAny, refuse_reflection}},
+      {"try_reflect", {0, kAny, refuse_reflection}},
+      {"measure", {0, kAny, refuse_function}},
+      {"input_file_name", {0, 0, refuse_function}},
+      {"input_file_block_start", {0, 0, refuse_function}},
+      {"input_file_block_length", {0, 0, refuse_function}},
       {"assert_true", {1, 2, lower_assert_true}},
       {"update_fields", {2, 3, lower_update_fields}},
       {"from_json", {2, 3, lower_from_json}},

@@ -5,6 +5,7 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/time_windows.h"
 #include "analyzer/windows.h"
 #include "sql/grouping_sets.h"
 
@@ -295,7 +296,9 @@ Relation resolve(const UnresolvedSelect& node, Analysis& analysis) {
   return select_from(node.input ? resolve(node.input, analysis) : single_row(), node, analysis);
 }
 
-Relation select_from(Relation input, const UnresolvedSelect& node, Analysis& analysis) {
+Relation select_from(Relation input, const UnresolvedSelect& written, Analysis& analysis) {
+  UnresolvedSelect node = written;
+  assign_time_windows(input, node, analysis);
   SelectBuilder builder(std::move(input), analysis);
   for (const ExprPtr& item : node.items) builder.add(item);
   builder.group(node);
@@ -304,8 +307,11 @@ Relation select_from(Relation input, const UnresolvedSelect& node, Analysis& ana
   return node.distinct ? distinct(result) : result;
 }
 
-Relation resolve(const UnresolvedWithColumns& node, Analysis& analysis) {
-  const Relation input = resolve(node.input, analysis);
+Relation resolve(const UnresolvedWithColumns& written, Analysis& analysis) {
+  Relation input = resolve(written.input, analysis);
+  UnresolvedSelect added{nullptr, written.columns};
+  assign_time_windows(input, added, analysis);
+  const UnresolvedWithColumns node{nullptr, added.items};
   const auto named = [&](const std::string& name) {
     return [&](const ExprPtr& column) {
       return same_name(column->as<UnresolvedAlias>()->names[0], name, analysis.settings);

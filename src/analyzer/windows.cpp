@@ -111,6 +111,13 @@ ExprPtr resolve_window(const UnresolvedWindow& window, ExpressionResolver& resol
     key.expr = resolver.resolve(key.expr);
     require_orderable("order by", key.expr->type);
   }
+  const bool whole = spec.frame == Frame::kDefault || (spec.lower.kind == Bound::kUnboundedPreceding &&
+                                                       spec.upper.kind == Bound::kUnboundedFollowing);
+  const std::string name = ascii_lower(written->name);
+  if ((name == "median" || (!written->within_group.empty() && name != "mode")) &&
+      (!spec.order.empty() || !whole))
+    throw_analysis("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+                   str_cat('`', name, "` takes a window without ORDER BY or a frame."));
   if (call.function && spec.order.empty())
     throw_analysis("WINDOW_FUNCTION_FRAME_NOT_ORDERED",
                    str_cat('`', written->name, "` needs a window with ORDER BY."));

@@ -7,6 +7,7 @@
 #include "functions/hash/family.h"
 #include "functions/json/family.h"
 #include "functions/math/family.h"
+#include "functions/pandas/family.h"
 #include "functions/scalar.h"
 #include "functions/sketch/family.h"
 #include "functions/string/family.h"
@@ -54,6 +55,8 @@ constexpr void (*kFamilies[])(FunctionRegistry&) = {
     register_kll_functions,
     register_top_k_functions,
     register_float_vectors,
+    register_time_buckets,
+    register_pandas_functions,
     register_row_hashes,
     register_random,
     register_query_context,

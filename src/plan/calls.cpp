@@ -1,6 +1,7 @@
 #include "plan/calls.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "functions/aggregate/families.h"
 #include "functions/scalar.h"
@@ -46,6 +47,14 @@ Argument describe(const Expr& expr) {
     argument.constant.reset();  // It fails again when a row needs it, which may be never.
   }
   return argument;
+}
+
+/// A plain value in a lambda's place.
+ExprPtr lambda_ignoring(const std::vector<Field>& parameters, const ExprPtr& body) {
+  Attributes attributes;
+  for (const Field& parameter : parameters)
+    attributes.push_back(new_attribute("", parameter.type, parameter.nullable));
+  return make_expr(Lambda{attributes, body}, body->type, body->nullable);
 }
 
 void check_argument_count(const CallRequest& request, const FunctionEntry& entry) {
@@ -143,10 +152,11 @@ ExprPtr make_function_call(CallRequest request, const SqlSettings& settings) {
   std::vector<Argument> arguments;
   for (size_t i = 0; i < exprs.size(); ++i) {
     const auto bind_lambda = [&, i](const std::vector<Field>& parameters) {
-      exprs[i] = request.resolve_lambda(i, parameters);
+      exprs[i] = exprs[i] ? lambda_ignoring(parameters, exprs[i]) : request.resolve_lambda(i, parameters);
       return Argument{exprs[i]->type, exprs[i]->nullable};
     };
-    arguments.push_back(exprs[i] ? describe(*exprs[i]) : Argument{.bind_lambda = bind_lambda});
+    const bool plain = exprs[i] && lambda_parameter_count(request.name, i) == 0;
+    arguments.push_back(plain ? describe(*exprs[i]) : Argument{.bind_lambda = bind_lambda});
   }
   const CallSite call{request.name,         arguments,       settings, request.ignore_nulls,
                       request.within_group, request.distinct};
@@ -176,6 +186,18 @@ ExprPtr make_aggregate_call(std::string_view name, Exprs arguments, const SqlSet
 
 ExprPtr make_window_call(std::string_view name, Exprs arguments, const SqlSettings& settings) {
   return make_function_call({name, std::move(arguments)}, settings);
+}
+
+size_t lambda_parameter_count(std::string_view function, size_t index) {
+  static constexpr std::tuple<std::string_view, size_t, size_t> kLambdas[] = {
+      {"transform", 1, 1},  {"filter", 1, 1},       {"exists", 1, 1},         {"forall", 1, 1},
+      {"array_sort", 1, 2}, {"map_filter", 1, 2},   {"transform_keys", 1, 2}, {"transform_values", 1, 2},
+      {"zip_with", 2, 2},   {"map_zip_with", 2, 3}, {"aggregate", 2, 2},      {"aggregate", 3, 1},
+      {"reduce", 2, 2},     {"reduce", 3, 1}};
+  for (const auto& [name, place, count] : kLambdas) {
+    if (name == function && place == index) return count;
+  }
+  return 0;
 }
 
 void narrow_integer_literals(ExprPtr& left, ExprPtr& right) {

@@ -30,6 +30,9 @@ struct CallRequest {
 /// Gives a Call, an AggregateCall or a WindowCall. Requires: there is such a function.
 ExprPtr make_function_call(CallRequest request, const SqlSettings& settings);
 
+/// How many parameters the lambda at `index` has, if the function takes one there; else 0.
+size_t lambda_parameter_count(std::string_view function, size_t index);
+
 /// Beside a decimal, an integer literal counts as a decimal of just its own digits.
 void narrow_integer_literals(ExprPtr& left, ExprPtr& right);
 }  // namespace skiff

@@ -31,6 +31,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.chunkBase64String.enabled", "true", kBoolean},
     {"spark.sql.binaryOutputStyle", "", kAnything},
     {"spark.sql.legacy.histogramNumericPropagateInputType", "true", kBoolean},
+    {"spark.sql.legacy.timeParserPolicy", "CORRECTED", kAnything},
     {"spark.sql.mapKeyDedupPolicy", "EXCEPTION", kAnything},
     {"spark.sql.groupByOrdinal", "true", kBoolean},
     {"spark.sql.orderByOrdinal", "true", kBoolean},
@@ -94,7 +95,6 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.json.enableExactStringParsing", "true", kOnlyDefault},
     {"spark.sql.json.enablePartialResults", "true", kOnlyDefault},
     {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kOnlyDefault},
-    {"spark.sql.legacy.timeParserPolicy", "CORRECTED", kOnlyDefault},
     {"spark.sql.preserveCharVarcharTypeInfo", "false", kOnlyDefault},
     {"spark.sql.retainGroupColumns", "true", kOnlyDefault},
 };

@@ -11,6 +11,18 @@
 
 namespace skiff {
 namespace {
+/// Java 17 prints a whole number that fits a long digit for digit, less those below a quarter of its spacing.
+template <class Real>
+std::string whole_number_text(Real value) {
+  const auto whole = static_cast<uint64_t>(std::abs(value));
+  const int spare_bits = std::max(std::ilogb(value) - std::numeric_limits<Real>::digits - 1, 0);
+  const int dropped = count_digits(Int128{1} << spare_bits) - 1;
+  std::string digits = format_decimal(shift_decimal(whole, -dropped).value_or(0), 0);
+  const size_t exponent = digits.size() + dropped - 1;
+  digits.resize(std::max<size_t>(digits.find_last_not_of('0') + 1, 2));
+  return str_cat(value < 0 ? "-" : "", digits.insert(1, 1, '.'), 'E', exponent);
+}
+
 template <class Real>
 std::string java_text(Real value) {
   if (std::isnan(value)) return "NaN";
@@ -23,6 +35,8 @@ std::string java_text(Real value) {
     const std::string_view text = print(std::chars_format::fixed);
     return str_cat(text, text.contains('.') ? "" : ".0");
   }
+  if (std::ilogb(value) >= std::numeric_limits<Real>::digits && std::ilogb(value) < 63)
+    return whole_number_text(value);
   std::string_view text = print(std::chars_format::scientific);
   if (!text.contains('.')) text = print(std::chars_format::scientific, 1);  // Java gives at least two digits.
   const size_t mark = text.find('e');

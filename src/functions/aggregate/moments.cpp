@@ -162,6 +162,33 @@ AggregateFunction bind_correlation(const CallSite& call) {
   });
 }
 
+/// The pandas API passes the degrees of freedom to take off as a last argument.
+AggregateFunction bind_with_freedom(const CallSite& call) {
+  const auto freedom = static_cast<double>(constant_argument(call, call.arguments.size() - 1).as_long());
+  if (call.name == "pandas_covar")
+    return statistic_function<Comoments>(
+        call, call.name, [=](const Comoments& state) { return ratio(state.xy, state.n - freedom); });
+  return statistic_function<CentralMoments>(
+      call, call.name, [=, rooted = call.name == "pandas_stddev"](const CentralMoments& state) {
+        const Statistic variance = ratio(state.m2, state.n - freedom);
+        return rooted ? root(variance) : variance;
+      });
+}
+
+/// pandas corrects for the sample's size, and takes a tiny moment for 0.
+Statistic sample_skewness(const CentralMoments& s) {
+  if (s.n < 3) return std::nullopt;
+  if (std::abs(s.m2) < 1e-14 || std::abs(s.m3) < 1e-14) return 0;
+  return std::sqrt(s.n - 1) * (s.n / (s.n - 2)) * s.m3 / std::sqrt(s.m2 * s.m2 * s.m2);
+}
+
+Statistic sample_kurtosis(const CentralMoments& s) {
+  if (s.n < 4) return std::nullopt;
+  const double below = (s.n - 2) * (s.n - 3) * s.m2 * s.m2;
+  if (std::abs(below) < 1e-14) return 0;
+  return (s.n * (s.n + 1) * (s.n - 1) * s.m4 / below) - ((s.n - 1) / (s.n - 2) * ((s.n - 1) / (s.n - 3)) * 3);
+}
+
 /// Gives an accumulator one of two arguments, as null where the other is.
 class OneOfPair final : public Accumulator {
  public:
@@ -241,6 +268,10 @@ void register_moments(FunctionRegistry& registry) {
                {2, 2, "The independent values' mean, in the pairs without a null.", bind_mean_of_pairs});
   registry.add({"regr_avgy"},
                {2, 2, "The dependent values' mean, in the pairs without a null.", bind_mean_of_pairs});
+  add_statistic(registry, {"pandas_skew"}, "", sample_skewness);
+  add_statistic(registry, {"pandas_kurt"}, "", sample_kurtosis);
+  registry.add({"pandas_var", "pandas_stddev"}, {2, 2, "", bind_with_freedom});
+  registry.add({"pandas_covar"}, {3, 3, "", bind_with_freedom});
   registry.add({"corr"}, {2, 2, "Pearson's coefficient of correlation.", bind_correlation});
 }
 }  // namespace skiff

@@ -72,6 +72,25 @@ AggregateFunction bind_listagg(const CallSite& call) {
   function.order_sensitive = true;
   return function;
 }
+
+/// The values of the first argument in the `count` rows where the argument `key` is least, or greatest.
+AggregateFunction best_rows(Signature signature, size_t key, int64_t count, bool least) {
+  const FinishLists best = [=](const VectorPtr& lists) {
+    return sorted_lists(lists, {{least}}, static_cast<RowIndex>(count));
+  };
+  const FinishLists values = each_list(signature.type, [](const List& rows, VectorBuilder& out) {
+    for (const Cell row : rows) append(out.child(), row.field(1));
+    out.close_row();
+  });
+  return collecting(std::move(signature), [=](const VectorPtr& lists) { return values(best(lists)); },
+                    {{key, 0, key}, best});
+}
+
+AggregateFunction bind_collect_top_k(const CallSite& call) {
+  require_orderable(call.name, type_of(call, 0));
+  return best_rows({"collect_top_k", types_of(call), Type::array(type_of(call, 0), false)}, 0,
+                   constant_argument(call, 1).as_long(), constant_argument(call, 2).is_true());
+}
 }  // namespace
 
 AggregateFunction bind_extremes_by(const CallSite& call) {
@@ -82,19 +101,14 @@ AggregateFunction bind_extremes_by(const CallSite& call) {
   const int64_t count = constant_as(call, 2, kInt).value_or(Value()).as_long();
   if (count < 1 || count > kMost)
     throw_mismatch(call.name, "VALUE_OUT_OF_RANGE", str_cat("k must be from 1 to ", kMost));
-  const FinishLists best = [count, least = call.name == "min_by"](const VectorPtr& lists) {
-    return sorted_lists(lists, {{least}}, static_cast<RowIndex>(count));
-  };
-  const Type type = Type::array(type_of(call, 0));
-  const FinishLists values = each_list(type, [](const List& rows, VectorBuilder& out) {
-    for (const Cell row : rows) append(out.child(), row.field(1));
-    out.close_row();
-  });
-  return collecting({std::string(call.name), {type_of(call, 0), type_of(call, 1), count_type}, type},
-                    [=](const VectorPtr& lists) { return values(best(lists)); }, {{1, 0, 1}, best});
+  return best_rows({std::string(call.name),
+                    {type_of(call, 0), type_of(call, 1), count_type},
+                    Type::array(type_of(call, 0))},
+                   1, count, call.name == "min_by");
 }
 
 void register_ordered_lists(FunctionRegistry& registry) {
+  registry.add({"collect_top_k"}, {3, 3, "", bind_collect_top_k});
   registry.add(
       {"listagg", "string_agg"},
       {1, 2, "The strings joined by a delimiter, in the order of WITHIN GROUP.", bind_listagg, {}, true});

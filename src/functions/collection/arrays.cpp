@@ -90,11 +90,13 @@ ScalarFunction bind_end_insert(const CallSite& call, bool front) {
 
 ScalarFunction bind_insert(const CallSite& call) {
   const Type type = widened_for(call, 2);
-  const auto build = [](const Row& row, VectorBuilder& out) {
+  const int after = call.settings.flag("spark.sql.legacy.negativeIndexInArrayInsert") ? 0 : 1;
+  const auto build = [after](const Row& row, VectorBuilder& out) {
     if (row[0].is_null() || row[1].is_null()) return out.append_null();
     const int64_t position = row[1].slot<int32_t>();
     if (position == 0) throw_index_of_zero();
-    insert_at(row[0].list(), position > 0 ? position - 1 : row[0].list().size() + position + 1, row[2], out);
+    insert_at(row[0].list(), position > 0 ? position - 1 : row[0].list().size() + position + after, row[2],
+              out);
   };
   ScalarFunction function = bind_rows(call, {type, kInt, type.element()}, type, build, kSeesNulls | kRaises);
   function.nullable = call.arguments[0].nullable || call.arguments[1].nullable;

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "casts/cast.h"
 #include "functions/collection/family.h"
 #include "functions/collection/maps.h"
 #include "functions/collection/rows.h"
+#include "functions/collection/sorting.h"
 #include "vector/dense_list.h"
 #include "vector/rearrange.h"
 
@@ -13,7 +15,6 @@ namespace {
 using enum TypeId;
 
 Argument bind_lambda(const CallSite& call, size_t index, const Schema& parameters) {
-  if (!call.arguments[index].bind_lambda) throw_unexpected_type(call, index, "a lambda");
   return call.arguments[index].bind_lambda(parameters);
 }
 
@@ -188,6 +189,62 @@ ScalarFunction bind_zip_with(const CallSite& call) {
       });
 }
 
+/// For each key of either map, in order, a struct of the key and its two values.
+void zip_maps(const Row& row, VectorBuilder& out) {
+  constexpr int64_t kFewEntries = 16;
+  const List left = row[0].list();
+  const List right = row[1].list();
+  CellIndex places;
+  for (int64_t i = 0; right.size() > kFewEntries && i < right.size(); ++i)
+    places.emplace(right[i].field(0), i);
+  const auto place_of = [&](const Cell& key) -> int64_t {
+    if (!places.empty()) return places.contains(key) ? static_cast<int64_t>(places.at(key)) : right.size();
+    int64_t place = 0;
+    while (place < right.size() && compare(right[place].field(0), key) != 0) ++place;
+    return place;
+  };
+  const auto add = [&](const Cell& key, const Cell* first, int64_t place) {
+    append(out.child().child(0), key);
+    first ? append(out.child().child(1), first->field(1)) : out.child().child(1).append_null();
+    place < right.size() ? append(out.child().child(2), right[place].field(1))
+                         : out.child().child(2).append_null();
+    out.child().close_row();
+  };
+  thread_local std::vector<bool> paired;
+  paired.assign(right.size() + 1, false);
+  for (const Cell entry : left) {
+    const int64_t place = place_of(entry.field(0));
+    paired[place] = true;
+    add(entry.field(0), &entry, place);
+  }
+  for (int64_t place = 0; place < right.size(); ++place) {
+    if (!paired[place]) add(right[place].field(0), nullptr, place);
+  }
+  out.close_row();
+}
+
+ScalarFunction bind_map_zip_with(const CallSite& call) {
+  const Schema left = map_type(call, 0).fields();
+  const Schema right = map_type(call, 1).fields();
+  const std::optional<Type> key = common_type(left[0].type, right[0].type, call.settings.ansi);
+  if (!key || cast_may_give_null(left[0].type, *key) || cast_may_give_null(right[0].type, *key))
+    throw_mismatch(call.name, "MAP_ZIP_WITH_DIFF_TYPES", "the maps' keys have no type in common");
+  require_orderable(call.name, *key);
+  const Schema parameters{{"key", *key, false}, {"left", left[1].type}, {"right", right[1].type}};
+  const Argument body = bind_lambda(call, 2, parameters);
+  const std::vector<Type> types{Type::map(*key, left[1].type, left[1].nullable),
+                                Type::map(*key, right[1].type, right[1].nullable), body.type};
+  const ScalarFunction zip =
+      bind_rows({call.name, {}, call.settings}, {}, Type::array(Type::structure(parameters)), zip_maps);
+  return bind_mapper(call, types, Type::map(*key, body.type, body.nullable), [zip](const KernelCall& batch) {
+    const DenseList rows(zip.kernel({batch.arguments.first(2), batch.rows, zip.type}));
+    const std::vector<VectorPtr>& fields = rows.elements->children;
+    const VectorPtr values = run_lambda(batch.lambdas[0], fields, rows.owners(), batch.type.fields()[1].type);
+    return rows.with_elements(batch.type,
+                              make_struct(batch.type.element(), {fields[0], values}, rows.elements->size));
+  });
+}
+
 /// Unlike the library's sorts, this stays in bounds under a comparator that contradicts itself.
 void merge_sort(std::vector<RowIndex>& rows, const std::function<bool(RowIndex, RowIndex)>& before) {
   if (rows.size() < 2) return;
@@ -201,13 +258,11 @@ void merge_sort(std::vector<RowIndex>& rows, const std::function<bool(RowIndex, 
 VectorPtr sort_lists(const KernelCall& batch) {
   const DenseList list(batch.arguments[0]);
   const Vector& elements = *list.elements;
+  if (batch.lambdas.empty()) return list.with_elements(batch.type, sorted_elements(list, {true, false}));
   return for_each_list(list, batch.type, [&](RowIndex row, VectorBuilder& out) {
     std::vector<RowIndex> order(list.range(row).size);
     std::ranges::iota(order, list.range(row).offset);
     merge_sort(order, [&](RowIndex left, RowIndex right) {
-      if (batch.lambdas.empty())
-        return !elements.is_null(left) &&
-               (elements.is_null(right) || compare_rows(elements, left, elements, right) < 0);
       const VectorPtr sign =
           run_lambda(batch.lambdas[0], {take(elements, {&left, 1}), take(elements, {&right, 1})},
                      selection_of({row}), kInt);
@@ -245,6 +300,9 @@ void register_higher_order(FunctionRegistry& registry) {
                overloaded("The elements folded into a start value, then finished.", 3, 4, bind_aggregate));
   registry.add({"zip_with"},
                overloaded("The lambda's result for each pair of two arrays' elements.", 3, 3, bind_zip_with));
+  registry.add({"map_zip_with"},
+               overloaded("A map of the lambda's result for each key of two maps and its two values.", 3, 3,
+                          bind_map_zip_with));
   registry.add({"array_sort"},
                overloaded("The array sorted with nulls last, or by a comparator.", 1, 2, bind_sort));
   registry.add({"map_filter"}, overloaded("The entries for which the lambda is true.", 2, 2,

@@ -29,9 +29,11 @@ int64_t local_now(const SqlSettings& settings) {
 }
 
 ScalarFunction bind_raise_error(const CallSite& call) {
-  const auto raise = [](const Row& row, VectorBuilder& /*out*/) {
+  const bool bare = call.settings.flag("spark.sql.legacy.raiseErrorWithoutErrorClass");
+  const auto raise = [bare](const Row& row, VectorBuilder& /*out*/) {
     const std::string message(row[0].is_null() ? "null" : row[0].text());
-    throw SparkError(ErrorKind::kRuntime, "USER_RAISED_EXCEPTION", message, {{"errorMessage", message}});
+    throw SparkError(ErrorKind::kRuntime, bare ? "" : "USER_RAISED_EXCEPTION", message,
+                     {{"errorMessage", message}});
   };
   return bind_rows(call, {kString}, kNull, raise, kNullable | kSeesNulls | kRaises);
 }
@@ -39,7 +41,7 @@ ScalarFunction bind_raise_error(const CallSite& call) {
 
 void register_query_context(FunctionRegistry& registry) {
   using In = const SqlSettings&;
-  registry.add({"monotonically_increasing_id"},
+  registry.add({"monotonically_increasing_id", "distributed_id"},
                fixed("The row's number in its partition, with the partition in the upper 31 bits.", {}, kLong,
                      increasing_ids, kVolatile));
   registry.add({"spark_partition_id"}, fixed(
@@ -61,6 +63,8 @@ void register_query_context(FunctionRegistry& registry) {
   registry.add({"current_timezone"}, from_settings("The session's time zone.", [](In settings) {
                  return Value::of_string(settings.time_zone);
                }));
+  registry.add({"version"}, fixed("The version of Spark that Skiff follows, and then its own name.", {},
+                                  kString, constant_kernel(Value::of_string("4.2.0 skiff"))));
   registry.add({"raise_error"}, overloaded("Fails the query with a message.", 1, 1, bind_raise_error));
 }
 }  // namespace skiff

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <random>
 
+#include "functions/collection/rows.h"
 #include "functions/context/family.h"
 #include "functions/hash/murmur3.h"
 #include "functions/math/strict_math.h"
@@ -42,6 +43,11 @@ class XorShift {
     }
   }
 
+  char letter_or_digit() {
+    constexpr std::string_view kPool = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return kPool[std::abs(static_cast<int32_t>(next(32)) % 62)];
+  }
+
  private:
   uint64_t next(int bits) {
     state_ ^= state_ << 21;
@@ -77,14 +83,23 @@ struct TwisterKey {
   }
 };
 
-class Uuids {
+/// Gives the numbers that Apache Commons Math draws from a Mersenne Twister.
+class Twister {
  public:
-  explicit Uuids(uint64_t seed) {
+  explicit Twister(uint64_t seed) {
     TwisterKey key{seed};
     twister_.seed(key);
   }
 
-  std::string next() {
+  uint32_t below(uint32_t bound) {
+    while (true) {
+      const auto bits = static_cast<uint32_t>(twister_() >> 1);
+      if (std::has_single_bit(bound)) return static_cast<uint32_t>((uint64_t{bound} * bits) >> 31);
+      if (bits - (bits % bound) + (bound - 1) <= INT32_MAX) return bits % bound;
+    }
+  }
+
+  std::string uuid() {
     std::array<uint32_t, 4> words{};
     for (uint32_t& word : words) word = std::byteswap(static_cast<uint32_t>(twister_()));
     auto bytes = std::bit_cast<std::array<char, 16>>(words);
@@ -99,34 +114,75 @@ class Uuids {
   std::mt19937 twister_;
 };
 
-uint64_t seed_of(const CallSite& call) {
-  if (call.arguments.empty()) {
+uint64_t seed_of(const CallSite& call, size_t index) {
+  if (call.arguments.size() <= index) {
     std::random_device entropy;
     return (uint64_t{entropy()} << 32) | entropy();
   }
-  if (!call.arguments[0].constant)
+  if (!call.arguments[index].constant)
     throw SparkError(ErrorKind::kAnalysis, "SEED_EXPRESSION_IS_UNFOLDABLE",
                      "A random seed must be a constant.");
-  const Value& seed = *call.arguments[0].constant;
-  if (!seed.is_null() && !seed.type().is_integral()) throw_unexpected_type(call, 0, "INT or BIGINT");
+  const Value& seed = *call.arguments[index].constant;
+  if (!seed.is_null() && !seed.type().is_integral()) throw_unexpected_type(call, index, "INT or BIGINT");
   return seed.as_long();
 }
 
-/// Each partition has a generator of its own, seeded with the call's seed plus the partition's number.
+/// Each partition has a generator of its own, seeded with the call's seed plus the partition's number. The
+/// seed is the argument at `seed_index`.
+template <class Generator, class Draw>
+ScalarFunction bind_random(const CallSite& call, size_t seed_index, const Type& type, Draw draw,
+                           Trait traits = kNeverNull) {
+  const uint64_t seed = seed_of(call, seed_index);
+  const auto kernel = [=](const KernelCall& batch) -> VectorPtr {
+    if (!*batch.state) *batch.state = std::make_shared<Generator>(seed + batch.partition);
+    VectorBuilder out(type, batch.rows);
+    for (Row row{batch.arguments, 0}; row.index < batch.rows; ++row.index)
+      draw(*static_cast<Generator*>(batch.state->get()), row, out);
+    return out.finish();
+  };
+  ScalarFunction function = bind_scalar(call, types_of(call), type, kernel, traits | kVolatile);
+  function.variant = str_cat(seed);
+  return function;
+}
+
 template <class Generator, class Draw>
 FunctionEntry random_values(std::string_view description, TypeId type, Draw draw) {
   return overloaded(description, 0, 1, [=](const CallSite& call) {
-    const uint64_t seed = seed_of(call);
-    const auto kernel = [=](const KernelCall& batch) -> VectorPtr {
-      if (!*batch.state) *batch.state = std::make_shared<Generator>(seed + batch.partition);
-      VectorBuilder out(type, batch.rows);
-      for (RowIndex row = 0; row < batch.rows; ++row) draw(*static_cast<Generator*>(batch.state->get()), out);
-      return out.finish();
-    };
-    ScalarFunction function = bind_scalar(call, types_of(call), type, kernel, kNeverNull | kVolatile);
-    function.variant = str_cat(seed);
-    return function;
+    return bind_random<Generator>(
+        call, 0, type,
+        [draw](Generator& source, const Row& /*row*/, VectorBuilder& out) { draw(source, out); });
   });
+}
+
+ScalarFunction bind_random_string(const CallSite& call) {
+  if (!can_cast_implicitly(type_of(call, 0), kInt, call.settings.ansi)) throw_unexpected_type(call, 0, "INT");
+  for (size_t i = 0; i < call.arguments.size(); ++i) constant_argument(call, i);
+  const int64_t length = constant_as(call, 0, kInt).value_or(Value()).as_long();
+  if (length < 0) throw_bad_parameter(call.name, "LENGTH", "the length cannot be negative");
+  check_result_size(call.name, length);
+  return bind_random<XorShift>(call, 1, kString,
+                               [length](XorShift& source, const Row& /*row*/, VectorBuilder& out) {
+                                 thread_local std::string text;
+                                 text.resize(length);
+                                 for (char& letter : text) letter = source.letter_or_digit();
+                                 out.append_string(text);
+                               });
+}
+
+ScalarFunction bind_shuffle(const CallSite& call) {
+  const auto shuffle = [](Twister& source, const Row& row, VectorBuilder& out) {
+    if (row[0].is_null()) return out.append_null();
+    thread_local std::vector<RowIndex> order;
+    const auto range = row[0].slot<ListRange>();
+    order.resize(range.size);
+    for (RowIndex i = 0; i < range.size; ++i) {
+      order[i] = range.offset + i;
+      std::swap(order[i], order[source.below(i + 1)]);
+    }
+    out.child().append_rows(*row[0].vector->children[0], order);
+    out.close_row();
+  };
+  return bind_random<Twister>(call, 1, array_type(call, 0), shuffle, kSeesNulls);
 }
 }  // namespace
 
@@ -138,8 +194,10 @@ void register_random(FunctionRegistry& registry) {
   registry.add({"randn"},
                random_values<XorShift>("A random number from the standard normal distribution.", kDouble,
                                        [](XorShift& source, Out out) { out.append_slot(source.normal()); }));
-  registry.add({"uuid"}, random_values<Uuids>("A random UUID.", kString, [](Uuids& source, Out out) {
-                 out.append_string(source.next());
+  registry.add({"randstr"}, overloaded("So many random letters and digits.", 1, 2, bind_random_string));
+  registry.add({"shuffle"}, overloaded("The array in a random order.", 1, 2, bind_shuffle));
+  registry.add({"uuid"}, random_values<Twister>("A random UUID.", kString, [](Twister& source, Out out) {
+                 out.append_string(source.uuid());
                }));
 }
 }  // namespace skiff

@@ -36,8 +36,7 @@ FunctionEntry making_timestamp(std::string_view description, std::optional<TypeI
       const Int128 local =
           (Int128{*date} * kMicrosPerDay) + (hour * kMicrosPerHour) + (minute * kMicrosPerMinute) + micros;
       if (!fits_slot(local, Physical::kInt64)) return std::nullopt;
-      return (type == kTimestamp ? TimeZone::named(zone) : TimeZone::utc())
-          .to_utc(static_cast<int64_t>(local));
+      return (type == kTimestamp ? recent_zone(zone) : TimeZone::utc()).to_utc(static_cast<int64_t>(local));
     };
     return bind_scalar(
         call, {kInt, kInt, kInt, kInt, kInt, Type::decimal(16, 6), kString}, type,
@@ -59,11 +58,25 @@ Int128 make_micros(Int128 days, Int128 hours, Int128 minutes, Int128 micros) {
                  Physical::kInt64);
 }
 
-Int128 make_interval(Int128 years, Int128 months, Int128 weeks, Int128 days, Int128 hours, Int128 minutes,
-                     Int128 micros) {
-  return pack_interval({static_cast<int32_t>(make_months(years, months)),
-                        static_cast<int32_t>(checked((weeks * 7) + days, Physical::kInt32)),
-                        static_cast<int64_t>(make_micros(0, hours, minutes, micros))});
+std::optional<Int128> make_interval(Int128 years, Int128 months, Int128 weeks, Int128 days, Int128 hours,
+                                    Int128 minutes, Int128 micros) {
+  months += years * 12;
+  days += weeks * 7;
+  micros += (hours * kMicrosPerHour) + (minutes * kMicrosPerMinute);
+  if (!fits_slot(months, Physical::kInt32) || !fits_slot(days, Physical::kInt32) ||
+      !fits_slot(micros, Physical::kInt64))
+    return std::nullopt;
+  return pack_interval(
+      {static_cast<int32_t>(months), static_cast<int32_t>(days), static_cast<int64_t>(micros)});
+}
+
+ScalarFunction bind_make_interval(const CallSite& call) {
+  const bool strict = call.settings.ansi && call.name == "make_interval";
+  const OnBadRow fail = [](std::span<const Value> /*fields*/) { throw_overflow("INTERVAL"); };
+  return bind_scalar(
+      call, {kInt, kInt, kInt, kInt, kInt, kInt, Type::decimal(18, 6)}, kCalendarInterval,
+      with_defaults(lift(make_interval, strict ? fail : nullptr), 7, std::vector(7, Value::of_int(0))),
+      strict ? kRaises : kNullable);
 }
 
 /// Every field may be left out; the last, if there are seconds, is those.
@@ -99,7 +112,9 @@ void register_datetime_construction(FunctionRegistry& registry) {
   registry.add({"make_dt_interval"}, making_interval("An interval of days, hours, minutes and seconds.",
                                                      kDayTimeInterval, 4, lift(make_micros)));
   registry.add({"make_interval"},
-               making_interval("An interval of years, months, weeks, days, hours, minutes and seconds.",
-                               kCalendarInterval, 7, lift(make_interval)));
+               overloaded("An interval of years, months, weeks, days, hours, minutes and seconds.", 0, 7,
+                          bind_make_interval));
+  registry.add({"try_make_interval"},
+               overloaded("As make_interval, but NULL if it overflows.", 1, 7, bind_make_interval));
 }
 }  // namespace skiff

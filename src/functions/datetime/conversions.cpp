@@ -2,9 +2,10 @@
 
 #include "casts/conversion.h"
 #include "functions/datetime/family.h"
-#include "functions/datetime/pattern.h"
+#include "functions/datetime/session_pattern.h"
 #include "functions/datetime/shift.h"
 #include "functions/scalar.h"
+#include "functions/string/writing.h"
 #include "types/decimal.h"
 #include "vector/rearrange.h"
 
@@ -18,21 +19,27 @@ constexpr std::string_view kDefaultPattern = "yyyy-MM-dd HH:mm:ss";
 /// The pattern for a row, which is the call's second argument: compiled once if it is a constant.
 class PatternSource {
  public:
-  PatternSource(const CallSite& call, Use use) : use_(use) {
-    if (call.arguments.size() < 2) constant_.emplace(kDefaultPattern, use);
-    if (const auto pattern = constant_as(call, 1, kString)) constant_.emplace(pattern->bytes(), use);
+  /// A timestamp without a zone is younger than the legacy parser, which never reads one.
+  PatternSource(const CallSite& call, Use use, TypeId type)
+      : use_(use),
+        policy_(type == kTimestampNtz ? SessionPattern::Policy{}
+                                      : SessionPattern::Policy::of(call.settings)) {
+    if (call.arguments.size() < 2) constant_.emplace(kDefaultPattern, use, policy_);
+    if (const auto pattern = constant_as(call, 1, kString)) constant_.emplace(pattern->bytes(), use, policy_);
   }
-  Trait traits() const { return only_if(!constant_, kRaises); }
-  std::string format(std::string_view pattern, int64_t micros, const TimeZone& zone) const {
-    return constant_ ? constant_->format(micros, zone) : DatetimePattern(pattern, use_).format(micros, zone);
+  Trait traits() const {
+    return only_if(!constant_ || policy_.kind == SessionPattern::Policy::kException, kRaises);
   }
-  std::optional<TimestampText> parse(std::string_view pattern, std::string_view text) const {
-    return constant_ ? constant_->parse(text) : DatetimePattern(pattern, use_).parse(text);
+  /// `recent` is the caller's own, and keeps the pattern of the row before.
+  const SessionPattern& get(std::string_view pattern, std::optional<SessionPattern>& recent) const {
+    if (constant_) return *constant_;
+    return recent && recent->text() == pattern ? *recent : recent.emplace(pattern, use_, policy_);
   }
 
  private:
   Use use_;
-  std::optional<DatetimePattern> constant_;
+  SessionPattern::Policy policy_;
+  std::optional<SessionPattern> constant_;
 };
 
 Kernel with_default_pattern(Kernel kernel) {
@@ -41,21 +48,25 @@ Kernel with_default_pattern(Kernel kernel) {
 
 /// `unit` is the microseconds in one of the first argument.
 ScalarFunction bind_format(const CallSite& call, const Type& type, int64_t unit) {
-  const PatternSource patterns(call, Use::kFormat);
-  const auto format = [=, zone = &zone_for(call, type.is(kLong) ? kTimestamp : type)](
-                          uint64_t value, std::string_view pattern) {
-    return patterns.format(pattern, static_cast<int64_t>(value * unit), *zone);
+  const PatternSource patterns(call, Use::kFormat, type.id());
+  const auto format = [=,
+                       zone = &zone_for(call, type.is(kLong) ? kTimestamp : type)](const KernelCall& batch) {
+    std::optional<SessionPattern> recent;
+    return write_rows(batch, [&](std::string& out, uint64_t value, std::string_view pattern) {
+      patterns.get(pattern, recent).format(out, static_cast<int64_t>(value * unit), *zone);
+    });
   };
-  return bind_scalar(call, {type, kString}, kString, with_default_pattern(lift(format)),
+  return bind_scalar(call, {type, kString}, kString, with_default_pattern(format),
                      patterns.traits() | only_if(type.is(kLong), kNullable));
 }
 
 /// Text in a pattern as a date, a timestamp of either kind, or, for kLong, seconds since 1970.
 ScalarFunction bind_parse(const CallSite& call, TypeId result, bool strict) {
-  const PatternSource patterns(call, Use::kParse);
+  const PatternSource patterns(call, Use::kParse, result);
   const auto parse = [=, zone = &zone_for(call, kTimestamp)](
-                         std::string_view text, std::string_view pattern) -> std::optional<int64_t> {
-    const auto parsed = patterns.parse(pattern, text);
+                         std::string_view text, std::string_view pattern,
+                         std::optional<SessionPattern>& recent) -> std::optional<int64_t> {
+    const auto parsed = patterns.get(pattern, recent).parse(text);
     if (!parsed && strict) {
       throw SparkError(ErrorKind::kDateTime, "CANNOT_PARSE_TIMESTAMP",
                        str_cat('\'', text, "' is not a time in the pattern '", pattern,
@@ -67,8 +78,13 @@ ScalarFunction bind_parse(const CallSite& call, TypeId result, bool strict) {
     if (result == kDate) return day_of_micros(zone->to_local(instant));
     return result == kLong ? instant / kMicrosPerSecond : instant;
   };
-  return bind_scalar(call, {kString}, result, with_default_pattern(lift(parse)),
-                     kNullable | patterns.traits() | only_if(strict, kRaises));
+  const auto kernel = [parse](const KernelCall& batch) {
+    std::optional<SessionPattern> recent;
+    return map_rows(
+        batch, [&](std::string_view text, std::string_view pattern) { return parse(text, pattern, recent); });
+  };
+  return bind_scalar(call, {kString}, result, with_default_pattern(kernel),
+                     patterns.traits() | (strict ? kRaises : kNullable));
 }
 
 /// `to_date` and its kin, which without a pattern are casts.
@@ -135,17 +151,6 @@ FunctionEntry to_count(std::string_view description, int64_t unit) {
                lift([unit](int64_t micros) { return floor_div(micros, unit); }));
 }
 
-/// Spares the rows of one zone the shared table's lock.
-const TimeZone& recent_zone(std::string_view name) {
-  thread_local std::string known;
-  thread_local const TimeZone* zone = nullptr;
-  if (!zone || name != known) {
-    zone = &TimeZone::named(name);
-    known = name;
-  }
-  return *zone;
-}
-
 ScalarFunction bind_convert_timezone(const CallSite& call) {
   using Text = std::string_view;
   if (call.arguments.size() == 2) {
@@ -155,7 +160,7 @@ ScalarFunction bind_convert_timezone(const CallSite& call) {
     return bind_scalar(call, {kString, kTimestampNtz}, kTimestampNtz, lift(convert), kRaises);
   }
   const auto convert = [](Text source, Text target, int64_t local) {
-    return recent_zone(target).to_local(TimeZone::named(source).to_utc(local));
+    return recent_zone(target).to_local(recent_zone(source).to_utc(local));
   };
   return bind_scalar(call, {kString, kString, kTimestampNtz}, kTimestampNtz, lift(convert), kRaises);
 }

@@ -8,4 +8,5 @@ void register_datetime_construction(FunctionRegistry& registry);
 void register_datetime_conversions(FunctionRegistry& registry);
 void register_date_arithmetic(FunctionRegistry& registry);
 void register_date_parts(FunctionRegistry& registry);
+void register_time_buckets(FunctionRegistry& registry);
 }  // namespace skiff

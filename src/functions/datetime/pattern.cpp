@@ -139,6 +139,27 @@ std::string token_text(const Token& token, const Moment& moment) {
   }
 }
 
+/// The quick way for the tokens of "yyyy-MM-dd HH:mm:ss". False for any other.
+bool append_plain(std::string& out, const Token& token, const Moment& moment) {
+  const auto two_digits = [&](int64_t value) {
+    out += static_cast<char>('0' + (value / 10));
+    out += static_cast<char>('0' + (value % 10));
+    return true;
+  };
+  if (token.literal.size() == 1) {
+    out += token.literal[0];
+    return true;
+  }
+  if (token.letter == 'y' && token.count == 4 && moment.date.year > 0 && moment.date.year < 10'000)
+    return two_digits(moment.date.year / 100) && two_digits(moment.date.year % 100);
+  if (token.count != 2) return false;
+  if (token.letter == 'M' || token.letter == 'd')
+    return two_digits(token.letter == 'M' ? moment.date.month : moment.date.day);
+  if (token.letter == 'H') return two_digits(moment.clock / kMicrosPerHour);
+  if (token.letter == 'm') return two_digits(moment.clock / kMicrosPerMinute % 60);
+  return token.letter == 's' && two_digits(moment.clock / kMicrosPerSecond % 60);
+}
+
 /// The fields read so far. It is copied to try an optional section.
 class PatternReader {
  public:
@@ -189,16 +210,20 @@ class PatternReader {
   /// A field of variable width leaves the digits that the fields right after it need.
   bool read_number(const Token& token, std::span<const Token> following, int64_t low, int64_t high,
                    Number& field) {
+    const bool variable = token.count == 1 || (token.letter == 'D' && token.count == 2);
+    const auto value = cursor_.number(
+        token.count, variable ? std::clamp<size_t>(spare_digits(following), token.count, 9) : token.count);
+    return value && *value >= low && *value <= high && settle(field, *value);
+  }
+
+  size_t spare_digits(std::span<const Token> following) const {
     size_t available = std::min(cursor_.rest().find_first_not_of("0123456789"), cursor_.rest().size());
     for (const Token& next : following) {
       if (!std::string_view("yMdDHhKkmsS").contains(next.letter) || (next.letter == 'M' && next.count > 2))
         break;
       available -= std::min(available, next.count);
     }
-    const bool variable = token.count == 1 || (token.letter == 'D' && token.count == 2);
-    const auto value =
-        cursor_.number(token.count, variable ? std::clamp<size_t>(available, token.count, 9) : token.count);
-    return value && *value >= low && *value <= high && settle(field, *value);
+    return available;
   }
 
   bool read_year(const Token& token, std::span<const Token> following) {
@@ -331,6 +356,12 @@ DatetimePattern::DatetimePattern(std::string_view pattern, Use use) : text_(patt
 }
 
 std::string DatetimePattern::format(int64_t utc_micros, const TimeZone& zone) const {
+  std::string text;
+  append(text, utc_micros, zone);
+  return text;
+}
+
+void DatetimePattern::append(std::string& out, int64_t utc_micros, const TimeZone& zone) const {
   const int64_t local = zone.to_local(utc_micros);
   const int32_t day = day_of_micros(local);
   const Moment moment{utc_micros,
@@ -339,9 +370,9 @@ std::string DatetimePattern::format(int64_t utc_micros, const TimeZone& zone) co
                       civil_from_days(day),
                       floor_mod(local, kMicrosPerDay),
                       std::ranges::contains(tokens_, 'G', &Token::letter)};
-  std::string text;
-  for (const Token& token : tokens_) text += token_text(token, moment);
-  return text;
+  for (const Token& token : tokens_) {
+    if (!append_plain(out, token, moment)) out += token_text(token, moment);
+  }
 }
 
 std::optional<TimestampText> DatetimePattern::parse(std::string_view text) const {

@@ -17,6 +17,7 @@ class DatetimePattern {
   const std::string& text() const { return text_; }
 
   std::string format(int64_t utc_micros, const TimeZone& zone) const;
+  void append(std::string& out, int64_t utc_micros, const TimeZone& zone) const;
   /// Empty unless all of `text` matches and is a real time. Missing fields are those of 1970-01-01 00:00.
   std::optional<TimestampText> parse(std::string_view text) const;
 

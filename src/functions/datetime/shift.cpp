@@ -1,5 +1,8 @@
 #include "functions/datetime/shift.h"
 
+#include <array>
+#include <utility>
+
 #include "functions/scalar.h"
 #include "types/interval_text.h"
 
@@ -24,6 +27,15 @@ CalendarInterval as_calendar(Int128 slot, TypeId type, int sign) {
   return {static_cast<int32_t>(int64_t{value.months} * sign),
           static_cast<int32_t>(int64_t{value.days} * sign),
           static_cast<int64_t>(Int128{value.microseconds} * sign)};
+}
+
+const TimeZone& recent_zone(std::string_view name) {
+  thread_local std::array<std::pair<std::string, const TimeZone*>, 2> recent;
+  for (const auto& [known, zone] : recent) {
+    if (zone && known == name) return *zone;
+  }
+  recent[1] = std::exchange(recent[0], {std::string(name), &TimeZone::named(name)});
+  return *recent[0].second;
 }
 
 std::optional<int64_t> shift_timestamp(int64_t micros, CalendarInterval by, const TimeZone& zone) {

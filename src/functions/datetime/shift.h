@@ -8,6 +8,8 @@ namespace skiff {
 /// The zone in which values of `type` are read: the session's for a timestamp, else UTC, which shifts
 /// nothing.
 const TimeZone& zone_for(const CallSite& call, const Type& type);
+/// As `TimeZone::named`, but the rows of one or two zones are spared the shared table's lock.
+const TimeZone& recent_zone(std::string_view name);
 /// The type of an argument that must be a timestamp of either kind, or something that casts to one.
 Type timestamp_type(const CallSite& call, size_t index);
 /// A slot of any interval type, times `sign`.

@@ -1,47 +1,34 @@
 #include "functions/math/strict_math.h"
 
-#include <bit>
 #include <cmath>
-#include <cstdint>
-#include <initializer_list>
-#include <iterator>
 #include <numbers>
+
+#include "functions/math/fdlibm_steps.h"
 
 // The coefficients, thresholds and order of operations are those that StrictMath is specified by:
 // fdlibm 5.3's.
 namespace skiff {
-namespace {
-/// ln 2 in two parts, of which the first times a small integer is exact.
-constexpr double kLn2Head = 6.93147180369123816490e-01;
-constexpr double kLn2Tail = 1.90821492927058770002e-10;
-
-uint32_t upper_word(double x) { return std::bit_cast<uint64_t>(x) >> 32; }
-
-/// By Horner's rule, with the constant term first.
-double polynomial(double x, std::initializer_list<double> coefficients) {
-  double sum = 0;
-  for (auto term = std::rbegin(coefficients); term != std::rend(coefficients); ++term)
-    sum = *term + (x * sum);
-  return sum;
-}
-}  // namespace
-
-double strict_exp(double x) {
-  if (!(std::abs(x) < 800)) return std::exp(x);
+ReducedByLn2 reduce_by_ln2(double x) {
   const uint32_t size = upper_word(std::abs(x));
-  if (size < 0x3e300000) return 1 + x;
-  // x is twos * ln 2 plus a rest of at most half of ln 2.
   double twos =
       size < 0x3ff0a2b2 ? std::copysign(1, x) : std::trunc((std::numbers::log2e * x) + std::copysign(0.5, x));
   if (size <= 0x3fd62e42) twos = 0;
-  const double head = x - (twos * kLn2Head);
-  const double tail = twos * kLn2Tail;
-  const double rest = head - tail;
+  return {twos, x - (twos * kLn2Head), twos * kLn2Tail};
+}
+
+double exp_curve(double rest) {
   const double square = rest * rest;
-  const double curve =
-      rest - (square * polynomial(square, {1.66666666666666019037e-01, -2.77777777770155933842e-03,
-                                           6.61375632143793436117e-05, -1.65339022054652515390e-06,
-                                           4.13813679705723846039e-08}));
+  return rest - (square * polynomial(square, {1.66666666666666019037e-01, -2.77777777770155933842e-03,
+                                              6.61375632143793436117e-05, -1.65339022054652515390e-06,
+                                              4.13813679705723846039e-08}));
+}
+
+double strict_exp(double x) {
+  if (!(std::abs(x) < 800)) return std::exp(x);
+  if (std::abs(x) < 0x1p-28) return 1 + x;
+  const auto [twos, head, tail] = reduce_by_ln2(x);
+  const double rest = head - tail;
+  const double curve = exp_curve(rest);
   return std::ldexp(1 - ((tail - (rest * curve / (2 - curve))) - head), static_cast<int>(twos));
 }
 

@@ -6,4 +6,16 @@ namespace skiff {
 double strict_exp(double x);
 double strict_log(double x);
 double strict_log10(double x);
+double strict_log1p(double x);
+double strict_expm1(double x);
+double strict_cbrt(double x);
+double strict_sinh(double x);
+double strict_cosh(double x);
+double strict_tanh(double x);
+double strict_asin(double x);
+double strict_acos(double x);
+double strict_atan(double x);
+double strict_atan2(double y, double x);
+double strict_hypot(double x, double y);
+double strict_pow(double base, double exponent);
 }  // namespace skiff

@@ -25,8 +25,8 @@ WindowFunction ranking(std::string_view name, const ValueOf& value_of) {
 template <class T, class ValueOf>
 void add_ranking(FunctionRegistry& registry, std::string_view name, std::string_view description,
                  ValueOf value_of) {
-  registry.add(
-      {name}, {0, 0, description, WindowBinder([=](const CallSite&) { return ranking<T>(name, value_of); })});
+  registry.add({name}, {0, name.ends_with("rank") ? FunctionEntry::kAnyNumber : 0, description,
+                        WindowBinder([=](const CallSite&) { return ranking<T>(name, value_of); })});
 }
 
 int64_t integer_argument(const CallSite& call, size_t index) {
