@@ -10,6 +10,7 @@ namespace skiff {
 class Catalog;
 struct UnresolvedAsOfJoin;
 struct UnresolvedNearestJoin;
+struct UnresolvedObservation;
 
 struct Analysis {
   const Catalog& catalog;
@@ -71,7 +72,10 @@ Relation resolve(const UnresolvedRepartition& node, Analysis& analysis);
 Relation resolve(const UnresolvedSample& node, Analysis& analysis);
 Relation resolve(const UnresolvedHint& node, Analysis& analysis);
 /// A filter that may hold window functions.
-Relation qualify(const Relation& input, const ExprPtr& condition, Analysis& analysis);
+Relation qualify(const Relation& input, const ExprPtr& condition, bool selects_windows, Analysis& analysis);
+
+// observations.cpp
+Relation resolve(const UnresolvedObservation& node, Analysis& analysis);
 
 // joins.cpp
 Relation resolve(const UnresolvedJoin& node, Analysis& analysis);

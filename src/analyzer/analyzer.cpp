@@ -4,6 +4,8 @@
 #include "analyzer/expression_resolver.h"
 #include "analyzer/pipes.h"
 #include "analyzer/pivots.h"
+#include "catalog/catalog.h"
+#include "plan/observation.h"
 #include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
@@ -17,6 +19,22 @@ Relation resolve_by_kind(const PlanPtr& plan, Analysis& analysis) {
     return reuse(plan);
   }
 }
+
+/// A table's or view's columns carry its full name.
+std::string cache_name(const Relation& table) {
+  const auto qualifier = table.columns().empty() ? nullptr : table.columns()[0].qualifier;
+  return qualifier ? ascii_lower(quote_name(*qualifier)) : "";
+}
+
+/// A DataFrame, table or view that was cached is marked as such.
+Relation marked_if_cached(const Plan& written, Relation relation, const Analysis& analysis) {
+  const CachedPlans& cached = analysis.catalog.cached_plans();
+  const bool named = written.is<UnresolvedRelation>();
+  if ((!written.plan_id && !named) || cached.empty() || relation.plan->is<Cached>()) return relation;
+  const auto entry = cached.find({written.plan_id, named ? cache_name(relation) : "", relation.trimmed()});
+  if (entry) relation.plan = make_plan(Cached{relation.plan, *entry});
+  return relation;
+}
 }  // namespace
 
 Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
@@ -26,7 +44,8 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
-                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin>(plan, analysis);
+                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedObservation>(plan, analysis);
+  relation = marked_if_cached(*plan, std::move(relation), analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.
     if (relation.scope.use_count() > 1) relation = make_relation(relation.plan, *relation.scope);
@@ -49,6 +68,14 @@ std::optional<Value> analyze_constant(const ExprPtr& expr, const Catalog& catalo
                                       const SqlSettings& settings, const NameRules& names) {
   Analysis analysis{.catalog = catalog, .settings = settings, .names = names};
   return ExpressionResolver(analysis, std::make_shared<const Scope>()).resolve_constant(expr);
+}
+
+CacheKey cache_key(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings) {
+  Analysis analysis{catalog, settings};
+  const Relation relation = resolve(plan, analysis);
+  const auto* wrapper = plan->as<UnresolvedHint>();
+  const bool named = (wrapper ? wrapper->input : plan)->is<UnresolvedRelation>();
+  return {plan->plan_id, named ? cache_name(relation) : "", relation.trimmed()};
 }
 
 PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings, const NameRules& names) {

@@ -6,6 +6,7 @@
 
 namespace skiff {
 class Catalog;
+struct CacheKey;
 
 /// Resolves a query: names, types and coercions, with Spark's column names, nullability and analysis errors.
 /// The result holds only the nodes of plan/plans.h and plan/expressions.h. Runs on a driver thread.
@@ -15,4 +16,6 @@ ExprPtr analyze_expression(const ExprPtr& expr, const Catalog& catalog, const Sq
 /// The value of an expression that reads no column, if it is constant.
 std::optional<Value> analyze_constant(const ExprPtr& expr, const Catalog& catalog,
                                       const SqlSettings& settings, const NameRules& names = {});
+/// How later queries will know an unresolved DataFrame or table that is cached.
+CacheKey cache_key(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings);
 }  // namespace skiff

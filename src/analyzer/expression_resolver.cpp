@@ -172,6 +172,7 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
   const std::string name = call.name == "(row)" ? "struct" : ascii_lower(call.name);
   if (name == "count" && call.arguments.empty())
     throw_analysis("WRONG_NUM_ARGS.WITH_SUGGESTION", "`count` needs an argument; `count(*)` counts rows.");
+  if (name == "distributed_sequence_id") return row_index(settings());
   const bool lowered = is_lowered(name) || name == "struct";
   const FunctionEntry* entry = lowered ? nullptr : FunctionRegistry::builtin().find(name);
   if (is_generator(name)) {

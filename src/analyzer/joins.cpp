@@ -78,6 +78,15 @@ KeyPlaces shared_keys(const UnresolvedJoin& node, const Columns& left, const Col
   return keys;
 }
 
+Exprs key_equalities(const KeyPlaces& keys, const Relation& left, const Relation& right,
+                     const SqlSettings& settings) {
+  Exprs terms;
+  for (const auto& [first, second] : keys)
+    terms.push_back(
+        lower_call("=", {left.columns()[first].reference, right.columns()[second].reference}, settings));
+  return terms;
+}
+
 /// Each pair of keys shows once, before the other columns.
 Relation merge_keys(const PlanPtr& join, const Scope& left, const Scope& right, const KeyPlaces& keys,
                     const SqlSettings& settings) {
@@ -121,10 +130,7 @@ Relation join_relations(const Relation& left, const Relation& right, const Unres
   using enum JoinKind;
   const SqlSettings& settings = analysis.settings;
   const KeyPlaces keys = shared_keys(node, left.columns(), right.columns(), settings);
-  Exprs terms;
-  for (const auto& [first, second] : keys)
-    terms.push_back(
-        lower_call("=", {left.columns()[first].reference, right.columns()[second].reference}, settings));
+  Exprs terms = key_equalities(keys, left, right, settings);
   if (node.condition) {
     terms.push_back(require_boolean(pair_resolver(left, right, analysis).resolve(node.condition),
                                     "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", settings));
@@ -212,6 +218,10 @@ Relation resolve(const UnresolvedAsOfJoin& node, Analysis& analysis) {
   if (node.direction == kNearest)
     ranking.insert(ranking.begin(),
                    {make_scalar_call("abs", {make_scalar_call("-", {now, then}, settings)}, settings)});
-  return join_best(left, right, node.join, make_and(terms), ranking, 1, analysis);
+  // Unlike USING, `on` shows the keys of both sides.
+  terms.append_range(key_equalities(shared_keys(node.join, left.columns(), right.columns(), settings), left,
+                                    right, settings));
+  return join_best(left, right, {.kind = node.join.kind, .condition = node.join.condition}, make_and(terms),
+                   ranking, 1, analysis);
 }
 }  // namespace skiff

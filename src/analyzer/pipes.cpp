@@ -44,8 +44,6 @@ Relation set_column(const Relation& input, const ExprPtr& item, Analysis& analys
   const auto place = static_cast<size_t>(old.column - input.columns().data());
   scope.columns[place] = scope.columns.back();
   scope.columns.pop_back();
-  // The old value stays in reach of the table's alias.
-  if (old.column->qualifier) scope.hidden.push_back(extended.columns()[place]);
   return make_relation(extended.plan, std::move(scope));
 }
 

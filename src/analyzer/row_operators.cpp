@@ -4,6 +4,7 @@
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
 #include "analyzer/windows.h"
+#include "functions/context/poisson.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
 
@@ -140,8 +141,12 @@ Relation repartition(const Relation& input, UnresolvedRepartition node, Analysis
   if (node.partitioning == Partitioning::kById) {
     Exprs keys;
     for (const SortKey& key : node.keys) keys.push_back(key.expr);
-    node.keys = {{make_scalar_call(
-        "pmod", {make_scalar_call("hash", keys, settings), make_literal(Value::of_int(count))}, settings)}};
+    if (node.keys_are_ids && !keys[0]->type.is(TypeId::kInt))
+      throw_mismatch("repartitionById", "UNEXPECTED_INPUT_TYPE", "a partition's id must be an int");
+    const ExprPtr id = node.keys_are_ids
+                           ? make_coalesce({keys[0], make_literal(Value::of_int(0))}, TypeId::kInt)
+                           : make_scalar_call("hash", keys, settings);
+    node.keys = {{make_scalar_call("pmod", {id, make_literal(Value::of_int(count))}, settings)}};
   }
   return {make_plan(Repartition{plan, node.partitioning, count, std::move(node.keys)}), input.scope};
 }
@@ -155,8 +160,14 @@ Relation resolve(const UnresolvedFilter& node, Analysis& analysis) {
   return filter(input, condition, analysis);
 }
 
-Relation qualify(const Relation& input, const ExprPtr& condition, Analysis& analysis) {
-  return filter(input, reaching_resolver(input, analysis).resolve(condition), analysis);
+Relation qualify(const Relation& input, const ExprPtr& written, bool selects_windows, Analysis& analysis) {
+  const ExprPtr condition = reaching_resolver(input, analysis).resolve(written);
+  if (!selects_windows && !has_window(condition))
+    throw_analysis("QUALIFY_REQUIRES_WINDOW_FUNCTION",
+                   "QUALIFY needs a window function, in it or in the SELECT.");
+  if (has_aggregate(condition) && !has_window(condition))
+    throw_analysis("QUALIFY_AGGREGATE_NOT_ALLOWED", "QUALIFY cannot hold an aggregate function; HAVING can.");
+  return filter(input, condition, analysis);
 }
 
 Relation resolve(const UnresolvedSort& node, Analysis& analysis) {
@@ -186,11 +197,23 @@ Relation resolve(const UnresolvedRepartition& node, Analysis& analysis) {
 }
 
 Relation resolve(const UnresolvedSample& node, Analysis& analysis) {
-  if (node.with_replacement) throw unsupported("sampling with replacement");
   constexpr double kRoundingSlack = 1e-6;
-  if (!(node.upper - node.lower >= -kRoundingSlack && node.upper - node.lower <= 1 + kRoundingSlack))
-    throw SparkError(ErrorKind::kIllegalArgument, "", "A sample's fraction must be from 0 to 1.");
+  constexpr double kMaxRepeats = 1e6;
+  const double fraction = node.upper - node.lower;
+  if (!(fraction >= -kRoundingSlack &&
+        fraction <= (node.with_replacement ? kMaxRepeats : 1 + kRoundingSlack))) {
+    throw SparkError(ErrorKind::kIllegalArgument, "",
+                     "A sample's fraction must be from 0 to 1, or with replacement to a million.");
+  }
   const Relation input = resolve(node.input, analysis);
+  if (node.with_replacement) {
+    const NamedExpr copies = name_expr("copies", make_call(poisson_counts(fraction, node.seed), {}));
+    const ExprPtr list = make_scalar_call(
+        "array_repeat", {make_literal(Value::of_int(0)), make_column(copies.column)}, analysis.settings);
+    return {make_plan(Explode{extend(input.plan, {copies}), list, new_attribute("pos", TypeId::kInt),
+                              new_attribute("copy", TypeId::kInt)}),
+            input.scope};
+  }
   const NamedExpr draw = name_expr(
       "draw", make_scalar_call("rand", {make_literal(Value::of_long(node.seed))}, analysis.settings));
   const auto bound = [&](CompareOp op, double limit) {

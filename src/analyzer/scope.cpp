@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "functions/string/edit_distance.h"
+#include "plan/rewrite.h"
 
 namespace skiff {
 NameParts Column::qualified_name() const {
@@ -49,6 +50,26 @@ PlanPtr extend(const PlanPtr& plan, const NamedExprs& more) {
   NamedExprs columns = pass_columns(plan->output);
   columns.insert(columns.end(), more.begin(), more.end());
   return make_plan(Project{plan, std::move(columns)});
+}
+
+PlanPtr with_appended_columns(const PlanPtr& input, NamedExprs columns) {
+  const auto* below = input->as<Project>();
+  const size_t kept = input->output.size();
+  const auto is_kept = [](const NamedExpr& named, const Attribute& column) {
+    return named.column.id == column.id;
+  };
+  const auto needs_only_its_input = [&](const NamedExpr& named) {
+    return is_deterministic(named.expr) &&
+           std::ranges::all_of(free_columns(named.expr), [&](const Attribute& read) {
+             return std::ranges::contains(below->input->output, read.id, &Attribute::id);
+           });
+  };
+  if (!below || columns.size() < kept ||
+      !std::ranges::equal(std::span(columns).first(kept), input->output, is_kept) ||
+      !std::ranges::all_of(std::span(columns).subspan(kept), needs_only_its_input))
+    return make_plan(Project{input, std::move(columns)});
+  for (size_t i = 0; i < kept; ++i) columns[i].expr = below->columns[i].expr;
+  return make_plan(Project{below->input, std::move(columns)});
 }
 
 bool same_name(std::string_view left, std::string_view right, const SqlSettings& settings) {

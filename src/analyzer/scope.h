@@ -59,6 +59,10 @@ Relation make_relation(PlanPtr plan, Scope scope);
 Relation make_relation(const PlanPtr& plan);
 /// The plan with further columns.
 PlanPtr extend(const PlanPtr& plan, const NamedExprs& more);
+/// A Project. Columns that are only appended join the projection below, if they need nothing that it
+/// computes. A long chain of `withColumn` is then one node, and not a node for each step that lists every
+/// column so far.
+PlanPtr with_appended_columns(const PlanPtr& input, NamedExprs columns);
 
 bool same_name(std::string_view left, std::string_view right, const SqlSettings& settings);
 /// Whether `parts` are the last parts of the column's qualifier.

@@ -17,26 +17,11 @@ const UnresolvedCall* as_generator(const ExprPtr& item) {
   return call && is_generator(ascii_lower(call->name)) ? call : nullptr;
 }
 
-/// Columns that are only appended join the projection below, if they need nothing that it computes. A long
-/// chain of `withColumn` is then one node, and not a node for each step that lists every column so far.
-PlanPtr project(const PlanPtr& input, NamedExprs columns) {
-  const auto* below = input->as<Project>();
-  const size_t kept = input->output.size();
-  const auto is_kept = [](const NamedExpr& named, const Attribute& column) {
-    return named.column.id == column.id;
-  };
-  const auto needs_only_its_input = [&](const NamedExpr& named) {
-    return is_deterministic(named.expr) &&
-           std::ranges::all_of(free_columns(named.expr), [&](const Attribute& read) {
-             return std::ranges::contains(below->input->output, read.id, &Attribute::id);
-           });
-  };
-  if (!below || columns.size() < kept ||
-      !std::ranges::equal(std::span(columns).first(kept), input->output, is_kept) ||
-      !std::ranges::all_of(std::span(columns).subspan(kept), needs_only_its_input))
-    return make_plan(Project{input, std::move(columns)});
-  for (size_t i = 0; i < kept; ++i) columns[i].expr = below->columns[i].expr;
-  return make_plan(Project{below->input, std::move(columns)});
+bool reads_outside_aggregates(const ExprPtr& expr) {
+  bool reads = expr->is<ColumnRef>();
+  if (!expr->is<AggregateCall>() && !expr->is<Lambda>())
+    for_each_expr(*expr, [&](const ExprPtr& child) { reads = reads || reads_outside_aggregates(child); });
+  return reads;
 }
 
 /// Builds one SELECT: aggregation, HAVING, generators, windows and the projection, in that order.
@@ -57,7 +42,8 @@ class SelectBuilder {
       add_item(resolver_.resolve_item(expr));
       outputs_.back().uses_alias = resolver_.take_used_alias();
       outputs_.back().written = without_alias(expr);
-      if (expr->is<UnresolvedAlias>()) resolver_.add_lateral_alias(outputs_.back().named.column);
+      const bool field = expr->is<UnresolvedName>() && !outputs_.back().column;
+      if (expr->is<UnresolvedAlias>() || field) resolver_.add_lateral_alias(outputs_.back().named.column);
     }
   }
 
@@ -114,8 +100,10 @@ class SelectBuilder {
       if (!passed_.contains(column.attribute().id)) columns.push_back({column.attribute(), column.reference});
       scope.hidden.push_back(column);
     }
-    return make_relation(project(plan_, std::move(columns)), std::move(scope));
+    return make_relation(with_appended_columns(plan_, std::move(columns)), std::move(scope));
   }
+
+  bool has_windows() const { return has_windows_; }
 
  private:
   struct Output {
@@ -174,6 +162,7 @@ class SelectBuilder {
   /// After the input's columns, a key may name an item, by its alias or its generated name: the first such.
   ExpressionResolver key_resolver() const {
     ExpressionResolver resolver(analysis_, input_.scope);
+    if (!analysis_.settings.flag("spark.sql.groupByAliases", true)) return resolver;
     std::set<std::string> names;
     for (const Output& output : outputs_) {
       const std::string& name = output.named.column.name;
@@ -208,11 +197,18 @@ class SelectBuilder {
   Exprs inferred_keys() const {
     if (const NameMatch all = find_column(input_.columns(), {"all"}, analysis_.settings); all.column)
       return {all.column->reference};
+    for (const Output& output : outputs_) {
+      if (same_name(output.named.column.name, "all", analysis_.settings))
+        return {without_aliases(output.named.expr)};
+    }
     Exprs keys;
     for (const Output& output : outputs_) {
       if (!is_generated(output.named.expr)) keys.push_back(without_aliases(output.named.expr));
     }
     for (const Generator& generator : generators_) keys.push_back(generator.node.list);
+    if (std::ranges::all_of(keys, has_aggregate) && std::ranges::any_of(keys, reads_outside_aggregates))
+      throw_analysis("UNRESOLVED_ALL_IN_GROUP_BY",
+                     "GROUP BY ALL finds no item without an aggregate to group by.");
     std::erase_if(keys, has_aggregate);
     return keys;
   }
@@ -231,6 +227,7 @@ class SelectBuilder {
       throw_analysis("GROUP_BY_POS_OUT_OF_RANGE",
                      str_cat("GROUP BY ", position, " is not among the ", outputs_.size(), " items."));
     }
+    if (is_generated(outputs_[position - 1].named.expr)) throw unsupported("GROUP BY a generator's output");
     ExprPtr key = without_aliases(make_column(outputs_[position - 1].named.column));
     if (has_aggregate(key))
       throw_analysis("GROUP_BY_POS_AGGREGATE", str_cat("GROUP BY ", position, " is an aggregate."));
@@ -262,6 +259,7 @@ class SelectBuilder {
     for (size_t i = begin; i < end; ++i) {
       if (!outputs_[i].column) exprs.push_back(outputs_[i].named.expr);
     }
+    has_windows_ = has_windows_ || std::ranges::any_of(exprs, has_window);
     plan_ = extract_windows(plan_, exprs);
     auto next = exprs.begin();
     for (size_t i = begin; i < end; ++i) {
@@ -287,6 +285,7 @@ class SelectBuilder {
   PlanPtr plan_;
   std::vector<Output> outputs_;
   ColumnSet passed_;
+  bool has_windows_ = false;
   std::vector<Generator> generators_;
   std::shared_ptr<Aggregation> aggregation_;
 };
@@ -303,7 +302,7 @@ Relation select_from(Relation input, const UnresolvedSelect& written, Analysis& 
   for (const ExprPtr& item : node.items) builder.add(item);
   builder.group(node);
   Relation result = builder.finish();
-  if (node.qualify) result = qualify(result, node.qualify, analysis);
+  if (node.qualify) result = qualify(result, node.qualify, builder.has_windows(), analysis);
   return node.distinct ? distinct(result) : result;
 }
 

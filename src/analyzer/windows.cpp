@@ -4,6 +4,7 @@
 
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
 #include "plan/rewrite.h"
@@ -45,7 +46,7 @@ class FrameResolver {
     if (offset->type().is_integral())
       distances_.push_back(Value::of_integer(TypeId::kLong, offset->integer() * sign));
     if (!rows) return range_bound(*offset, sign);
-    if (!offset->type().is_integral())
+    if (!offset->type().is_integral() || offset->as_long() != static_cast<int32_t>(offset->as_long()))
       throw_mismatch("over", "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
                      "a ROWS frame's bound must be an integer");
     return {FrameBound::Kind::kRows, std::clamp<int64_t>(offset->as_long(), -INT32_MAX, INT32_MAX) * sign};
@@ -59,7 +60,13 @@ class FrameResolver {
     ExprPtr distance = make_literal(offset);
     if (offset.type().is_numeric() && (key->type.is_numeric() || key->type.is(TypeId::kDate))) {
       distance = coerce(distance, key->type.is_numeric() ? key->type : TypeId::kInt, settings);
-    } else if (offset.type().is_numeric() || !(is_datetime(key->type) || is_ansi_interval(key->type))) {
+    } else if (is_datetime(offset.type())) {
+      throw_mismatch("over", "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
+                     "an offset is a number or an interval");
+    } else if (offset.type().is_numeric() ||
+               (key->type.is(TypeId::kDate) && offset.type().is(TypeId::kDayTimeInterval) &&
+                offset.type().end_field() != IntervalField::kDay) ||
+               !(is_datetime(key->type) || is_ansi_interval(key->type))) {
       throw_mismatch(
           "over",
           key->type.is(TypeId::kString) || key->type.is(TypeId::kBoolean) || key->type.is(TypeId::kBinary)
@@ -77,6 +84,21 @@ class FrameResolver {
   ExpressionResolver& resolver_;
   std::vector<Value> distances_;
 };
+
+/// A ranking function's frame is all rows so far; that of `lag` and `lead` is the one row that they read.
+bool is_own_frame(const WindowSpec& spec, const WindowCall& call, ExpressionResolver& resolver) {
+  const std::string& name = call.function->name;
+  if (name != "lag" && name != "lead")
+    return spec.lower.kind == Bound::kUnboundedPreceding && spec.upper.kind == Bound::kCurrentRow;
+  if (spec.frame != Frame::kRows) return false;
+  WindowCall framed;
+  FrameResolver(spec, {}, resolver).resolve(framed);
+  const int64_t distance = call.arguments.size() > 1 ? evaluate_constant(call.arguments[1]).as_long() : 1;
+  const auto is_that_row = [&](const FrameBound& bound) {
+    return bound.kind == FrameBound::Kind::kRows && bound.rows == (name == "lag" ? -distance : distance);
+  };
+  return is_that_row(framed.lower) && is_that_row(framed.upper);
+}
 
 bool has_spec(const Window& node, const PendingWindow& window) {
   const auto same_expr = [](const ExprPtr& left, const ExprPtr& right) { return equal(left, right); };
@@ -123,13 +145,18 @@ ExprPtr resolve_window(const UnresolvedWindow& window, ExpressionResolver& resol
                    str_cat('`', written->name, "` needs a window with ORDER BY."));
   if (call.aggregate || call.function->uses_frame) {
     FrameResolver(spec, pending.order, resolver).resolve(call);
-  } else if (spec.frame != Frame::kDefault &&
-             (spec.lower.kind != Bound::kUnboundedPreceding || spec.upper.kind != Bound::kCurrentRow)) {
+  } else if (spec.frame != Frame::kDefault && !is_own_frame(spec, call, resolver)) {
     throw_analysis("_LEGACY_ERROR_TEMP_1036",
                    str_cat('`', written->name, "` cannot take this window frame."));
   }
   pending.call = make_expr(std::move(call), function->type, function->nullable, function->origin);
   return make_expr(std::move(pending), function->type, function->nullable);
+}
+
+ExprPtr row_index(const SqlSettings& settings) {
+  const ExprPtr number =
+      make_expr(PendingWindow{make_window_call("row_number", {}, settings)}, TypeId::kInt, false);
+  return make_scalar_call("-", {number, make_literal(Value::of_long(1))}, settings);
 }
 
 PlanPtr extract_windows(PlanPtr input, Exprs& exprs) {

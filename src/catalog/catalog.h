@@ -1,4 +1,5 @@
 #pragma once
+#include "catalog/cached_plans.h"
 #include "catalog/metastore.h"
 #include "catalog/name_rules.h"
 #include "catalog/session_objects.h"
@@ -27,6 +28,8 @@ class Catalog {
 
   Metastore& store() const { return store_; }
   ViewStore& temp_views() { return temp_views_; }
+  CachedPlans& cached_plans() { return cached_plans_; }
+  const CachedPlans& cached_plans() const { return cached_plans_; }
   ViewStore& global_views() { return global_views_; }
   /// Adds a temporary view, which is global if its database says so. Throws if the name is taken, unless
   /// `replace` is set.
@@ -62,6 +65,7 @@ class Catalog {
   Metastore& store_;
   ViewStore& global_views_;
   ViewStore temp_views_;
+  CachedPlans cached_plans_;
   SessionObjects<std::string> choices_;  ///< What USE has chosen.
 };
 

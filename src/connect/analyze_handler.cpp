@@ -1,6 +1,7 @@
 #include <limits>
 #include <set>
 
+#include "analyzer/analyzer.h"
 #include "connect/handlers.h"
 #include "connect/proto_types.h"
 #include "connect/translator.h"
@@ -25,8 +26,12 @@ void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& reques
   Statement statement(client.session);
   Translator translator(client, statement);
   const auto analyzed = [&](const auto& message) { return translator.analyzed(message.plan().root()); };
-  const auto level_key = [&](const proto::Relation& relation) {
-    return std::hash<std::string>()(relation.SerializeAsString());
+  const auto form_of = [&](const proto::Plan& plan) {
+    return canonical(without_cache_marks(translator.analyzed(plan.root())));
+  };
+  CachedPlans& cached = client.session.catalog.cached_plans();
+  const auto key_of = [&](const auto& message) {
+    return cache_key(translator.plan(message.relation()), client.session.catalog, statement.settings());
   };
   switch (request.analyze_case()) {
     case Request::kSchema:
@@ -72,29 +77,32 @@ void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& reques
           schema_ddl(schema_from_text(request.json_to_ddl().json_string(), statement.settings())));
       break;
     case Request::kSameSemantics:
-      response.mutable_same_semantics()->set_result(
-          equal(*canonical(translator.analyzed(request.same_semantics().target_plan().root())),
-                *canonical(translator.analyzed(request.same_semantics().other_plan().root()))));
+      response.mutable_same_semantics()->set_result(equal(*form_of(request.same_semantics().target_plan()),
+                                                          *form_of(request.same_semantics().other_plan())));
       break;
     case Request::kSemanticHash:
       response.mutable_semantic_hash()->set_result(
-          static_cast<int32_t>(hash_of(*canonical(analyzed(request.semantic_hash())))));
+          static_cast<int32_t>(hash_of(*form_of(request.semantic_hash().plan()))));
       break;
-    // A persisted plan is computed again for each action: only its level is kept.
     case Request::kPersist:
-      client.set_storage_level(level_key(request.persist().relation()),
-                               request.persist().storage_level().SerializeAsString());
+      cached.add(key_of(request.persist()), request.persist().has_storage_level()
+                                                ? level_from_proto(request.persist().storage_level())
+                                                : StorageLevel());
       response.mutable_persist();
       break;
     case Request::kUnpersist:
-      client.set_storage_level(level_key(request.unpersist().relation()), "");
+      cached.remove(key_of(request.unpersist()));
       response.mutable_unpersist();
       break;
     case Request::kGetStorageLevel: {
-      proto::StorageLevel& level = *response.mutable_get_storage_level()->mutable_storage_level();
-      level.set_replication(1);
-      SKIFF_CHECK(
-          level.MergeFromString(client.storage_level(level_key(request.get_storage_level().relation()))));
+      const CacheEntryPtr entry = cached.entry(cached.find(key_of(request.get_storage_level())).value_or(-1));
+      const StorageLevel level = entry ? entry->level : StorageLevel{false, false, false, false};
+      proto::StorageLevel& out = *response.mutable_get_storage_level()->mutable_storage_level();
+      out.set_use_disk(level.disk);
+      out.set_use_memory(level.memory);
+      out.set_use_off_heap(level.off_heap);
+      out.set_deserialized(level.deserialized);
+      out.set_replication(level.replication);
       break;
     }
     default:

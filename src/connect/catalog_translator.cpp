@@ -107,7 +107,7 @@ LocalData Translator::catalog_call(const proto::Catalog& call) {
     case proto::Catalog::kListColumns:
       return column_list(columns_of(table_name_of(call.list_columns())));
     case proto::Catalog::kClearCache:
-      client_.clear_storage_levels();
+      client_.session.catalog.cached_plans().clear();
       return {};
     default:
       throw unsupported(str_cat("the catalog call ", case_name(call, call.cat_type_case())));

@@ -6,9 +6,7 @@
 #include <cctype>
 
 #include "plan/plans.h"
-#include "sources/memory_table.h"
 #include "types/value_text.h"
-#include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
@@ -47,8 +45,6 @@ ClientSession::ClientSession(const ClientSession& other, std::string id)
   local_data_ = other.local_data_;
   local_bytes_ = other.local_bytes_;
   checkpoints_ = other.checkpoints_;
-  checkpoint_bytes_ = other.checkpoint_bytes_;
-  storage_levels_ = other.storage_levels_;
 }
 
 std::shared_ptr<ClientOperation> ClientSession::start(const std::string& operation_id,
@@ -116,24 +112,15 @@ std::optional<SparkError> ClientSession::find_error(const std::string& error_id)
 // A query holds the data once more, decoded.
 size_t ClientSession::max_local_bytes() const { return session.runtime.options.memory_limit_bytes / 4; }
 
-size_t ClientSession::local_room() {
-  std::erase_if(checkpoint_bytes_, [](const auto& entry) { return entry.first.expired(); });
-  size_t room = max_local_bytes() - local_bytes_;
-  for (const auto& entry : checkpoint_bytes_) room -= entry.second;
-  return room;
-}
-
-SparkError ClientSession::local_data_full() const {
-  return {ErrorKind::kAnalysis, "LOCAL_RELATION_SIZE_LIMIT_EXCEEDED",
-          str_cat("A session holds at most ", max_local_bytes(),
-                  " bytes of local data and checkpoints, a quarter of the memory limit. Keep the rows in "
-                  "files instead.")};
-}
-
 void ClientSession::keep_local_data(const std::string& hash, std::string bytes) {
   const std::scoped_lock lock(mutex_);
   if (local_data_.contains(hash)) return;
-  if (bytes.size() > local_room()) throw local_data_full();
+  if (bytes.size() > max_local_bytes() - local_bytes_) {
+    throw SparkError(
+        ErrorKind::kAnalysis, "LOCAL_RELATION_SIZE_LIMIT_EXCEEDED",
+        str_cat("A session holds at most ", max_local_bytes(),
+                " bytes of local data, a quarter of the memory limit. Keep the rows in files instead."));
+  }
   local_bytes_ += bytes.size();
   local_data_.emplace(hash, std::make_shared<const std::string>(std::move(bytes)));
 }
@@ -144,24 +131,10 @@ std::shared_ptr<const std::string> ClientSession::find_local_data(const std::str
   return found == local_data_.end() ? nullptr : found->second;
 }
 
-std::string ClientSession::keep_checkpoint(Statement& statement, const PlanPtr& plan) {
-  std::unique_lock lock(mutex_);
-  const size_t room = local_room();
-  lock.unlock();
-  std::vector<Batch> batches;
-  size_t bytes = 0;
-  statement.run_partitioned(plan, [&](Batch batch) {
-    bytes += sizeof(Batch) + byte_size(batch);
-    if (bytes > room) throw local_data_full();
-    for (VectorPtr& column : batch.columns) column = compact(column);
-    batches.push_back(std::move(batch));
-  });
-  const TablePtr table = make_partitioned_memory_table(schema_of(*plan), std::move(batches));
+std::string ClientSession::keep_checkpoint(TablePtr rows) {
   std::string checkpoint_id = random_uuid();
-  lock.lock();
-  if (bytes > local_room()) throw local_data_full();  // Another statement may have taken the room.
-  checkpoints_.emplace(checkpoint_id, table);
-  checkpoint_bytes_.emplace_back(table, bytes);
+  const std::scoped_lock lock(mutex_);
+  checkpoints_.emplace(checkpoint_id, std::move(rows));
   return checkpoint_id;
 }
 
@@ -176,22 +149,5 @@ TablePtr ClientSession::checkpoint(const std::string& checkpoint_id) const {
 void ClientSession::drop_checkpoint(const std::string& checkpoint_id) {
   const std::scoped_lock lock(mutex_);
   checkpoints_.erase(checkpoint_id);
-}
-
-void ClientSession::set_storage_level(size_t plan_hash, std::string level) {
-  const std::scoped_lock lock(mutex_);
-  storage_levels_.erase(plan_hash);
-  if (!level.empty()) storage_levels_.emplace(plan_hash, std::move(level));
-}
-
-std::string ClientSession::storage_level(size_t plan_hash) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = storage_levels_.find(plan_hash);
-  return found == storage_levels_.end() ? "" : found->second;
-}
-
-void ClientSession::clear_storage_levels() {
-  const std::scoped_lock lock(mutex_);
-  storage_levels_.clear();
 }
 }  // namespace skiff

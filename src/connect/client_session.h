@@ -46,22 +46,13 @@ class ClientSession {
   std::shared_ptr<const std::string> find_local_data(const std::string& hash) const;
   size_t max_local_bytes() const;
 
-  /// Runs an analyzed plan and keeps its rows, which count as local data. Gives their id.
-  std::string keep_checkpoint(Statement& statement, const PlanPtr& plan);
+  /// Gives the rows an id.
+  std::string keep_checkpoint(TablePtr rows);
   /// Throws if there is none.
   TablePtr checkpoint(const std::string& checkpoint_id) const;
   void drop_checkpoint(const std::string& checkpoint_id);
 
-  /// The serialized storage level that `persist` gave a plan; empty for none.
-  void set_storage_level(size_t plan_hash, std::string level);
-  std::string storage_level(size_t plan_hash) const;
-  void clear_storage_levels();
-
  private:
-  /// The bytes of local data that may still be kept. Requires: `mutex_` is held.
-  size_t local_room();
-  SparkError local_data_full() const;
-
   mutable std::mutex mutex_;
   bool closed_ = false;
   std::map<std::string, std::shared_ptr<ClientOperation>> operations_;
@@ -70,9 +61,6 @@ class ClientSession {
   std::map<std::string, std::shared_ptr<const std::string>> local_data_;
   size_t local_bytes_ = 0;
   std::map<std::string, TablePtr> checkpoints_;
-  /// A dropped checkpoint counts for as long as a view or a query holds it.
-  std::vector<std::pair<std::weak_ptr<const Table>, size_t>> checkpoint_bytes_;
-  std::map<size_t, std::string> storage_levels_;
 };
 
 SparkError session_closed(const std::string& id);

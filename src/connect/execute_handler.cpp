@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "connect/handlers.h"
+#include "connect/literal_writer.h"
 #include "connect/proto_types.h"
 #include "connect/translator.h"
 #include "connect/writes.h"
@@ -45,6 +46,7 @@ class Execution {
     } else {
       throw unsupported(str_cat("the plan ", case_name(plan, plan.op_type_case())));
     }
+    send_observed_metrics();
     Response last;
     last.mutable_result_complete();
     if (operation_.reattachable) send(last);
@@ -61,6 +63,19 @@ class Execution {
     } else {
       last_responses_.push_back(response.SerializeAsString());
     }
+  }
+
+  void send_observed_metrics() {
+    if (statement_.observed().empty()) return;
+    Response response;
+    for (const ObservedMetrics& observed : statement_.observed()) {
+      Response::ObservedMetrics& metrics = *response.add_observed_metrics();
+      metrics.set_name(observed.name);
+      metrics.set_plan_id(observed.frame);
+      for (const Field& field : observed.schema) metrics.add_keys(field.name);
+      for (const Value& value : observed.values) value_to_proto(value, *metrics.add_values());
+    }
+    send(response);
   }
 
   ArrowEncoder encoder_for(const Schema& schema) const {
@@ -138,7 +153,7 @@ class Execution {
     } else if (command.has_checkpoint_command()) {
       const PlanPtr plan = translator_.analyzed(command.checkpoint_command().relation());
       response.mutable_checkpoint_command_result()->mutable_relation()->set_relation_id(
-          client_.keep_checkpoint(statement_, plan));
+          client_.keep_checkpoint(statement_.keep(plan)));
       send(response);
     } else if (command.has_remove_cached_remote_relation_command()) {
       client_.drop_checkpoint(command.remove_cached_remote_relation_command().relation().relation_id());

@@ -1,7 +1,9 @@
 #include "connect/proto_types.h"
 #include "connect/translator.h"
+#include "plan/observation.h"
 #include "plan/rewrite.h"
 #include "plan/unresolved_pivots.h"
+#include "plan/unresolved_ranked_joins.h"
 #include "session/frame_rewrites.h"
 #include "sql/grouping_sets.h"
 #include "sql/parser.h"
@@ -26,6 +28,14 @@ JoinKind join_kind(proto::Join::JoinType type) {
     default:
       return JoinKind::kInner;
   }
+}
+
+/// Any kind but inner and left is given as full, for the caller to refuse.
+JoinKind join_kind(const std::string& written) {
+  std::string name = ascii_lower(written);
+  std::erase(name, '_');
+  if (name == "inner") return JoinKind::kInner;
+  return name == "left" || name == "leftouter" ? JoinKind::kLeft : JoinKind::kFull;
 }
 
 std::vector<Value> values_of(const google::protobuf::RepeatedPtrField<proto::Expression::Literal>& literals,
@@ -65,6 +75,20 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
                          .condition = join.has_join_condition() ? expr(join.join_condition()) : nullptr,
                          .lateral = true});
     }
+    case Relation::kAsOfJoin:
+      return as_of_join(relation.as_of_join());
+    case Relation::kNearestByJoin:
+      return nearest_join(relation.nearest_by_join());
+    case Relation::kCollectMetrics: {
+      const auto& observe = relation.collect_metrics();
+      return make_plan(UnresolvedObservation{plan(observe.input()), observe.name(), exprs(observe.metrics()),
+                                             relation.common().plan_id()});
+    }
+    case Relation::kWithWatermark:  // It means nothing to a batch query.
+      return plan(relation.with_watermark().input());
+    case Relation::kTranspose:
+      return FrameRewrites(statement_, plan(relation.transpose().input()))
+          .transpose(exprs(relation.transpose().index_columns()));
     case Relation::kSetOp:
       return set_operation(relation.set_op());
     case Relation::kAggregate:
@@ -154,6 +178,8 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
     case Relation::kCorr:
     case Relation::kCov:
     case Relation::kApproxQuantile:
+    case Relation::kFreqItems:
+    case Relation::kSampleBy:
     case Relation::kCrosstab:
       return statistics(relation);
     default:
@@ -184,6 +210,34 @@ PlanPtr Translator::join(const proto::Join& join) {
   return make_plan(UnresolvedJoin{plan(join.left()), plan(join.right()), join_kind(join.join_type()),
                                   join.has_join_condition() ? expr(join.join_condition()) : nullptr,
                                   strings_of(join.using_columns())});
+}
+
+PlanPtr Translator::as_of_join(const proto::AsOfJoin& join) {
+  using enum UnresolvedAsOfJoin::Direction;
+  const std::string direction = ascii_lower(join.direction());
+  if (direction != "backward" && direction != "forward" && direction != "nearest") {
+    throw SparkError(ErrorKind::kAnalysis, "AS_OF_JOIN.UNSUPPORTED_DIRECTION",
+                     "An as-of join's direction is backward, forward or nearest.");
+  }
+  const JoinKind kind = join_kind(join.join_type());
+  if (kind != JoinKind::kInner && kind != JoinKind::kLeft)
+    throw unsupported(str_cat("a ", join.join_type(), " as-of join"));
+  return make_plan(UnresolvedAsOfJoin{
+      {plan(join.left()), plan(join.right()), kind, join.has_join_expr() ? expr(join.join_expr()) : nullptr,
+       strings_of(join.using_columns())},
+      expr(join.left_as_of()),
+      expr(join.right_as_of()),
+      join.has_tolerance() ? expr(join.tolerance()) : nullptr,
+      join.allow_exact_matches(),
+      direction == "backward"  ? kBackward
+      : direction == "forward" ? kForward
+                               : kNearest});
+}
+
+PlanPtr Translator::nearest_join(const proto::NearestByJoin& join) {
+  return make_plan(UnresolvedNearestJoin{plan(join.left()), plan(join.right()), join_kind(join.join_type()),
+                                         expr(join.ranking_expression()), join.num_results(),
+                                         ascii_lower(join.direction()) == "similarity"});
 }
 
 PlanPtr Translator::set_operation(const proto::SetOperation& operation) {
@@ -244,7 +298,11 @@ PlanPtr Translator::repartition(const proto::RepartitionByExpression& repartitio
   if (repartition.has_num_partitions()) node.count = repartition.num_partitions();
   for (const proto::Expression& key : repartition.partition_exprs()) {
     node.partitioning = key.has_sort_order() ? Partitioning::kRange : Partitioning::kById;
-    node.keys.push_back(key.has_sort_order() ? sort_key(key.sort_order()) : SortKey{expr(key)});
+    node.keys_are_ids = key.has_direct_shuffle_partition_id();
+    node.keys.push_back(
+        key.has_sort_order()
+            ? sort_key(key.sort_order())
+            : SortKey{expr(node.keys_are_ids ? key.direct_shuffle_partition_id().child() : key)});
   }
   return make_plan(std::move(node));
 }
@@ -287,6 +345,16 @@ PlanPtr Translator::statistics(const Relation& relation) {
     return frame(cov).covariance(cov.col1(), cov.col2());
   if (const auto& table = relation.crosstab(); relation.has_crosstab())
     return frame(table).crosstab(table.col1(), table.col2());
+  if (const auto& items = relation.freq_items(); relation.has_freq_items())
+    return frame(items).frequent_items(strings_of(items.cols()),
+                                       items.has_support() ? items.support() : 0.01);
+  if (const auto& sample = relation.sample_by(); relation.has_sample_by()) {
+    std::vector<std::pair<Value, double>> fractions;
+    for (const auto& share : sample.fractions())
+      fractions.emplace_back(value_from_proto(share.stratum(), statement_.settings()), share.fraction());
+    return frame(sample).sample_by(expr(sample.col()), fractions,
+                                   sample.has_seed() ? sample.seed() : statement_.settings().now_micros);
+  }
   const auto& wanted = relation.approx_quantile();
   return frame(wanted).quantiles(strings_of(wanted.cols()),
                                  {wanted.probabilities().begin(), wanted.probabilities().end()},

@@ -12,6 +12,11 @@
 namespace skiff {
 class ClientSession;
 
+inline StorageLevel level_from_proto(const proto::StorageLevel& level) {
+  return {level.use_disk(), level.use_memory(), level.use_off_heap(), level.deserialized(),
+          level.replication()};
+}
+
 /// Turns one request's relations into unresolved plans. It opens files and local data, and runs what the
 /// protocol passes off as a relation: `show`, catalog calls and SQL commands.
 class Translator {
@@ -29,6 +34,8 @@ class Translator {
   // relation_translator.cpp
   PlanPtr plan_without_id(const proto::Relation& relation);
   PlanPtr join(const proto::Join& join);
+  PlanPtr as_of_join(const proto::AsOfJoin& join);
+  PlanPtr nearest_join(const proto::NearestByJoin& join);
   PlanPtr set_operation(const proto::SetOperation& operation);
   PlanPtr aggregate(const proto::Aggregate& aggregate);
   PlanPtr pivot(const proto::Aggregate& aggregate);

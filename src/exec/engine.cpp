@@ -1,6 +1,8 @@
 #include "exec/engine.h"
 
 #include "errors/str_cat.h"
+#include "exec/block_table.h"
+#include "exec/materialize.h"
 #include "exec/ordered_results.h"
 #include "exec/planner.h"
 #include "plan/text.h"
@@ -29,6 +31,13 @@ void Query::write(Writer& writer) {
   write_in_order(*context_, Planner(*context_).stream_of(*plan_), context_->stats(*plan_), writer);
   context_->throw_if_cancelled();
   writer.commit();
+}
+
+TablePtr Query::keep() {
+  Stream stream = Planner(*context_).stream_of(*plan_);
+  const int32_t partitions = stream.partitions;
+  Blocks blocks = materialize(*context_, std::move(stream), context_->stats(*plan_));
+  return make_block_table(schema_of(*plan_), std::move(blocks), partitions);
 }
 
 void Query::cancel() { context_->cancel(); }

@@ -10,6 +10,7 @@
 namespace skiff {
 class MemoryManager;
 class Scheduler;
+class Table;
 class Writer;
 class QueryContext;
 
@@ -45,6 +46,8 @@ class Query {
   void run(const std::function<void(Batch)>& consume);
   /// Encodes the result in parallel and commits it.
   void write(Writer& writer);
+  /// Keeps the result in blocks that may spill, as a table with the same order and partitions.
+  std::shared_ptr<const Table> keep();
   /// From any thread, at any time. The run then throws OPERATION_CANCELED.
   void cancel();
   /// The plan with each operator's rows, time, memory and spill, after a run.

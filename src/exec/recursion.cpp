@@ -33,7 +33,7 @@ Stream Planner::recursion_stream(OperatorStats& stats, const Recursion& node) {
     all.append_range(level);
     rows += static_cast<int64_t>(total_rows(level));
     if (node.limit && rows >= *node.limit) break;
-    if (!node.limit && node.max_rows >= 0 && rows > node.max_rows)
+    if (!node.limit && node.max_rows >= 0 && rows >= node.max_rows)
       throw_endless("RECURSION_ROW_LIMIT_EXCEEDED", node.max_rows, "rows", "spark.sql.cteRecursionRowLimit");
     if (depth == node.max_levels) {
       throw_endless("RECURSION_LEVEL_LIMIT_EXCEEDED", node.max_levels, "levels",

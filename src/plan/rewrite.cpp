@@ -83,6 +83,16 @@ ExprPtr transform_up(const ExprPtr& expr, ExprRewrite rewrite) {
   return rewrite(map_exprs(expr, [&](const ExprPtr& child) { return transform_up(child, rewrite); }));
 }
 
+PlanPtr map_all_plans(const PlanPtr& plan, PlanRewrite rewrite) {
+  return map_exprs(map_plans(plan, rewrite), [&](const ExprPtr& root) {
+    return transform_up(root, [&](const ExprPtr& expr) { return map_plans(expr, rewrite); });
+  });
+}
+
+PlanPtr transform_all(const PlanPtr& plan, PlanRewrite rewrite) {
+  return rewrite(map_all_plans(plan, [&](const PlanPtr& input) { return transform_all(input, rewrite); }));
+}
+
 PlanPtr transform_up(const PlanPtr& plan, PlanRewrite rewrite) {
   return rewrite(map_plans(plan, [&](const PlanPtr& input) { return transform_up(input, rewrite); }));
 }

@@ -26,6 +26,10 @@ PlanPtr map_plans(const PlanPtr& plan, PlanRewrite rewrite);
 ExprPtr transform_up(const ExprPtr& expr, ExprRewrite rewrite);
 PlanPtr transform_up(const PlanPtr& plan, PlanRewrite rewrite);
 
+/// As `map_plans` and `transform_up`, and they enter subqueries' plans too.
+PlanPtr map_all_plans(const PlanPtr& plan, PlanRewrite rewrite);
+PlanPtr transform_all(const PlanPtr& plan, PlanRewrite rewrite);
+
 /// Structural equality, with column ids.
 bool equal(const TreeNode& left, const TreeNode& right);
 bool equal(const ExprPtr& left, const ExprPtr& right);

@@ -153,7 +153,8 @@ struct UnresolvedRepartition {
   Partitioning partitioning;
   std::optional<int32_t> count{};
   SortKeys keys{};
-  SKIFF_FIELDS(input, partitioning, count, keys)
+  bool keys_are_ids = false;  ///< The one key is the partition itself, and is not hashed.
+  SKIFF_FIELDS(input, partitioning, count, keys, keys_are_ids)
 };
 
 /// Keeps the rows whose seeded random number lies in [lower, upper).

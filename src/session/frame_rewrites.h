@@ -34,8 +34,18 @@ class FrameRewrites {
   PlanPtr covariance(const std::string& left, const std::string& right) const;
   /// One array, which holds an array of quantiles for each name.
   PlanPtr quantiles(const Names& names, const std::vector<double>& fractions, double relative_error) const;
+  /// For each name, an array of its most frequent values: all with a share of `support`, and maybe rarer
+  /// ones.
+  PlanPtr frequent_items(const Names& names, double support) const;
+  /// Keeps each row with the chance that `fractions` gives for its stratum.
+  PlanPtr sample_by(const ExprPtr& stratum, const std::vector<std::pair<Value, double>>& fractions,
+                    int64_t seed) const;
   /// Runs a query for the values of `across`.
   PlanPtr crosstab(const std::string& down, const std::string& across) const;
+
+  // frame_transpose.cpp
+  /// Runs the query. Without `indexes`, the first column gives the new columns' names.
+  PlanPtr transpose(const Exprs& indexes) const;
 
  private:
   /// Whether `name` means the column.

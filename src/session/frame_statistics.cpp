@@ -124,6 +124,40 @@ PlanPtr FrameRewrites::quantiles(const Names& names, const std::vector<double>& 
   return one_row(input_, "approx_quantile", call_of("array", lists));
 }
 
+PlanPtr FrameRewrites::frequent_items(const Names& names, double support) const {
+  if (!(support >= 1e-4 && support <= 1))
+    throw SparkError(ErrorKind::kIllegalArgument, "", "The support must be from 0.0001 to 1.");
+  const ExprPtr most = make_literal(Value::of_int(static_cast<int32_t>(1 / support)));
+  PlanPtr all = make_plan(UnresolvedSelect{});
+  for (const std::string& name : names) {
+    const ExprPtr key = column_parsed(name);
+    PlanPtr counted =
+        make_plan(UnresolvedSelect{input_,
+                                   {named("item", key), named("n", call_of("count", {real(1)}))},
+                                   {Grouping::Kind::kSets, {key}}});
+    counted = make_plan(UnresolvedLimit{
+        make_plan(UnresolvedSort{counted, {{column_named("n"), false}, {column_named("item")}}}), most});
+    // In a struct, a null is collected too.
+    const ExprPtr items = call_of("collect_list", {call_of("struct", {column_named("item")})});
+    all = make_plan(UnresolvedJoin{
+        all, one_row(counted, name + "_freqItems", make_expr(UnresolvedExtract{items, text("item")})),
+        JoinKind::kInner});
+  }
+  return all;
+}
+
+PlanPtr FrameRewrites::sample_by(const ExprPtr& stratum,
+                                 const std::vector<std::pair<Value, double>>& fractions, int64_t seed) const {
+  Exprs chances{make_literal(Value::of_boolean(false)), real(0)};
+  for (const auto& [value, fraction] : fractions) {
+    if (!(fraction >= 0 && fraction <= 1))
+      throw SparkError(ErrorKind::kIllegalArgument, "", "A sample's fraction must be from 0 to 1.");
+    chances.insert(chances.end(), {call_of("<=>", {stratum, make_literal(value)}), real(fraction)});
+  }
+  const ExprPtr draw = call_of("rand", {make_literal(Value::of_long(seed))});
+  return make_plan(UnresolvedFilter{input_, call_of("<", {draw, call_of("when", chances)})});
+}
+
 PlanPtr FrameRewrites::crosstab(const std::string& down, const std::string& across) const {
   const auto label_of = [](const std::string& name) {
     const ExprPtr column = column_parsed(name);

@@ -8,6 +8,8 @@ using enum Accepts;
 
 constexpr KnownSetting kKnownSettings[] = {
     // Honoured.
+    {"spark.sql.groupByAliases", "true", kBoolean},
+    {"spark.sql.transposeMaxValues", "500", kPositiveInteger},
     {"spark.sql.cteRecursionLevelLimit", "100", kAnything},
     {"spark.sql.cteRecursionRowLimit", "1000000", kAnything},
     {"spark.sql.legacy.identifierClause", "false", kBoolean},
@@ -91,7 +93,8 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.crossJoin.enabled", "true", kOnlyDefault},
     {"spark.sql.files.ignoreCorruptFiles", "false", kOnlyDefault},
     {"spark.sql.files.ignoreMissingFiles", "false", kOnlyDefault},
-    {"spark.sql.groupByAliases", "true", kOnlyDefault},
+    {"spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", "false",
+     kOnlyDefault},
     {"spark.sql.json.enableExactStringParsing", "true", kOnlyDefault},
     {"spark.sql.json.enablePartialResults", "true", kOnlyDefault},
     {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kOnlyDefault},

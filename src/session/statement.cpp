@@ -47,9 +47,9 @@ PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
   return skiff::analyze(unresolved, session_.catalog, settings_, names_);
 }
 
-PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed) const {
+PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed, Running running) {
   return optimize(
-      plan, settings_,
+      with_kept_rows(plan, running), settings_,
       {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});
 }
 
@@ -71,6 +71,11 @@ void Statement::with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use) {
   use(query);
 }
 
+void Statement::throw_if_cancelled() {
+  const std::scoped_lock lock(mutex_);
+  if (cancelled_) throw operation_cancelled();
+}
+
 void Statement::cancel() {
   const std::scoped_lock lock(mutex_);
   cancelled_ = true;
@@ -79,10 +84,6 @@ void Statement::cancel() {
 
 void Statement::run(const PlanPtr& plan, const std::function<void(Batch)>& consume) {
   with_query(optimized(plan), [&](Query& query) { query.run(consume); });
-}
-
-void Statement::run_partitioned(const PlanPtr& plan, const std::function<void(Batch)>& consume) {
-  with_query(optimized(plan, true), [&](Query& query) { query.run(consume); });
 }
 
 std::vector<Batch> Statement::collect(const PlanPtr& plan) {
@@ -98,9 +99,10 @@ void Statement::write(const PlanPtr& plan, FileWrite target) {
 }
 
 std::string Statement::explain(const PlanPtr& plan, ExplainMode mode) {
-  const PlanPtr physical = optimized(plan);
-  std::string text =
-      mode == ExplainMode::kExtended ? str_cat("== Analyzed Logical Plan ==\n", to_text(plan), "\n") : "";
+  const PlanPtr physical =
+      optimized(plan, false, mode == ExplainMode::kAnalyze ? Running::kYes : Running::kNo);
+  std::string text;
+  if (mode == ExplainMode::kExtended) text = str_cat("== Analyzed Logical Plan ==\n", to_text(plan), "\n");
   text += "== Physical Plan ==\n";
   if (mode != ExplainMode::kAnalyze) return text + to_text(physical);
   with_query(physical, [&](Query& query) {

@@ -13,6 +13,15 @@
 #include "vector/vector.h"
 
 namespace skiff {
+struct Observation;
+
+struct ObservedMetrics {
+  std::string name;
+  int64_t frame;
+  Schema schema;
+  std::vector<Value> values{};
+};
+
 /// One request's work in a session, under the settings and the clock of the moment it began: the way from
 /// a plan through the analyzer and the optimizer to the engine. Only `cancel` may come from another thread.
 /// The session must outlive it.
@@ -34,18 +43,29 @@ class Statement {
 
   // These take an analyzed plan.
   void run(const PlanPtr& plan, const std::function<void(Batch)>& consume);
-  /// The same, and each batch has the partition that Spark would give it.
-  void run_partitioned(const PlanPtr& plan, const std::function<void(Batch)>& consume);
+  /// Runs it and keeps its rows, in their order and partitions, where they may spill.
+  TablePtr keep(const PlanPtr& plan);
   std::vector<Batch> collect(const PlanPtr& plan);
   /// Fills in the schema of `target`.
   void write(const PlanPtr& plan, FileWrite target);
   std::string explain(const PlanPtr& plan, ExplainMode mode);
 
+  /// What the plans that have run so far have observed.
+  const std::vector<ObservedMetrics>& observed() const { return observed_; }
+
   /// The query that is running, and any later one, throws OPERATION_CANCELED.
   void cancel();
 
  private:
-  PlanPtr optimized(const PlanPtr& plan, bool partitions_observed = false) const;
+  // kept_rows.cpp
+  enum class Running : uint8_t { kNo, kYes };
+  /// The plan with tables in place of what is cached or observed. With kNo, nothing is computed for that.
+  PlanPtr with_kept_rows(const PlanPtr& plan, Running running = Running::kYes);
+  PlanPtr read_cache(const PlanPtr& mark, Running running);
+  PlanPtr observe(const Observation& node);
+
+  void throw_if_cancelled();
+  PlanPtr optimized(const PlanPtr& plan, bool partitions_observed = false, Running running = Running::kYes);
   void with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use);
 
   Session& session_;
@@ -54,6 +74,8 @@ class Statement {
   std::mutex mutex_;
   Query* running_ = nullptr;
   bool cancelled_ = false;
+  std::vector<int64_t> filling_;  ///< The cache entries that are being computed.
+  std::vector<ObservedMetrics> observed_;
 };
 
 SparkError operation_cancelled();

@@ -110,15 +110,4 @@ TablePtr make_memory_table(Schema schema, std::vector<Batch> batches, int32_t pa
     rows.partition_ends.push_back(rows.starts.back() * done / count);
   return std::make_shared<MemoryTable>(std::move(schema), std::move(rows));
 }
-
-TablePtr make_partitioned_memory_table(Schema schema, std::vector<Batch> batches) {
-  MemoryRows rows(std::move(batches));
-  rows.partition_ends = {0};
-  for (size_t i = 0; i < rows.batches.size(); ++i) {
-    const auto count = static_cast<size_t>(rows.batches[i].partition) + 1;
-    rows.partition_ends.resize(std::max(count, rows.partition_ends.size()), rows.starts[i]);
-    rows.partition_ends.back() = rows.starts[i + 1];
-  }
-  return std::make_shared<MemoryTable>(std::move(schema), std::move(rows));
-}
 }  // namespace skiff

@@ -4,6 +4,4 @@
 namespace skiff {
 /// A table over batches of any size, cut into `partitions` even logical partitions as Spark cuts local data.
 TablePtr make_memory_table(Schema schema, std::vector<Batch> batches, int32_t partitions = 1);
-/// The same, but each batch stays in its own partition. Requires: the partitions ascend.
-TablePtr make_partitioned_memory_table(Schema schema, std::vector<Batch> batches);
 }  // namespace skiff
