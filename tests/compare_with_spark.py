@@ -55,9 +55,8 @@ def main(spark_url, count, path):
                 if found in ("DIFFERENT", "only Spark raises"):
                     print(f"{found}: {key}", flush=True)
                     for name, own, other in (("Spark", expected, got), ("Skiff", got, expected)):
-                        print(
-                            f"  {name}: {list((collections.Counter(own) - collections.Counter(other)).elements())[:3]}"
-                        )
+                        surplus = collections.Counter(own) - collections.Counter(other)
+                        print(f"  {name}: {list(surplus.elements())[:3]}")
             path.write_text(json.dumps(known))
     print(dict(verdicts))
     return int(verdicts["DIFFERENT"] > 0)

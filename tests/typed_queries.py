@@ -54,47 +54,51 @@ VALUES = {
 SHORT = dict(zip("ildmsbyta", VALUES, strict=True))
 TABLE_ROWS = {"p": 24, "q": 9, "one": 1, "none": 0}
 
-# {i} stands for an expression of the type that SHORT names, {T} for the result's type, and {X} for any one type.
+# {i} stands for a value of the type that SHORT names, {T} of the result's type, and {X} of any one type.
 ANY_TYPE = """coalesce({T}, {T}); if({b}, {T}, {T}); nullif({T}, {T}); greatest({T}, {T}); least({T}, {T});
     CASE WHEN {b} THEN {T} WHEN {b} THEN {T} END; nvl2({X}, {T}, {T}); named_struct('f', {T}, 'g', {X}).f;
     try_element_at(array({T}, {T}), -1); try_element_at(map(1, {T}, 2, {T}), {i})"""
 TEMPLATES = {
-    "i": """({i} + {i}); try_multiply({i}, {i}); try_subtract({i}, {i}); try_mod({i}, {i}); pmod({i}, 5); abs({i});
-        ({i} & {i}); ({i} ^ {i}); shiftleft({i}, {i}); length({s}); ascii({s}); instr({s}, {s}); size({a});
-        levenshtein({s}, {s}); year({y}); dayofweek({y}); weekofyear({y}); hour({t}); datediff({y}, {y});
-        hash({X}, {i}); try_cast({s} AS INT); try_cast({d} AS INT); CAST({m} AS INT); CAST({b} AS INT);
-        CAST({l} AS INT); array_max({a}); get({a}, {i}); bit_count({l}); round({i}, -1);
+    "i": """({i} + {i}); try_multiply({i}, {i}); try_subtract({i}, {i}); try_mod({i}, {i}); pmod({i}, 5);
+        abs({i}); ({i} & {i}); ({i} ^ {i}); shiftleft({i}, {i}); length({s}); ascii({s}); instr({s}, {s});
+        size({a}); levenshtein({s}, {s}); year({y}); dayofweek({y}); weekofyear({y}); hour({t});
+        datediff({y}, {y}); hash({X}, {i}); try_cast({s} AS INT); try_cast({d} AS INT); CAST({m} AS INT);
+        CAST({b} AS INT); CAST({l} AS INT); array_max({a}); get({a}, {i}); bit_count({l}); round({i}, -1);
         aggregate({a}, 0, (u, v) -> u + coalesce(v, 0)); find_in_set({s}, {s})""",
-    "l": """try_add({l}, {i}); ({l} - {l}); try_multiply({l}, {l}); ({l} DIV 3); ({l} % 7); CAST({i} AS BIGINT);
-        xxhash64({X}); floor({d}); ceil({d}); unix_micros({t}); CAST({t} AS BIGINT); try_cast({s} AS BIGINT);
-        array_position({a}, {i}); shiftrightunsigned({l}, {i}); crc32({s}); timestampdiff(MONTH, {t}, {t})""",
-    "d": """({d} + {d}); ({d} * {i}); ({d} - {m}); try_divide({i}, {i}); try_divide({d}, {d}); try_mod({d}, {d});
-        sqrt({d}); abs({d}); signum({d}); round({d}, 1); bround({d}); nanvl({d}, {d}); try_cast({s} AS DOUBLE);
-        CAST({m} AS DOUBLE); months_between({t}, {y}); (- {d}); rint({d})""",
-    "m": """({m} + {m}); ({m} - {i}); try_multiply({m}, {m}); try_divide({m}, {m}); try_mod({m}, {m}); abs({m});
-        round({m}, 1); bround({m}, 2); floor({m}); ceil({m}, 1); try_cast({d} AS DECIMAL(8,2));
+    "l": """try_add({l}, {i}); ({l} - {l}); try_multiply({l}, {l}); ({l} DIV 3); ({l} % 7);
+        CAST({i} AS BIGINT); xxhash64({X}); floor({d}); ceil({d}); unix_micros({t}); CAST({t} AS BIGINT);
+        try_cast({s} AS BIGINT); array_position({a}, {i}); shiftrightunsigned({l}, {i}); crc32({s});
+        timestampdiff(MONTH, {t}, {t})""",
+    "d": """({d} + {d}); ({d} * {i}); ({d} - {m}); try_divide({i}, {i}); try_divide({d}, {d});
+        try_mod({d}, {d}); sqrt({d}); abs({d}); signum({d}); round({d}, 1); bround({d}); nanvl({d}, {d});
+        try_cast({s} AS DOUBLE); CAST({m} AS DOUBLE); months_between({t}, {y}); (- {d}); rint({d})""",
+    "m": """({m} + {m}); ({m} - {i}); try_multiply({m}, {m}); try_divide({m}, {m}); try_mod({m}, {m});
+        abs({m}); round({m}, 1); bround({m}, 2); floor({m}); ceil({m}, 1); try_cast({d} AS DECIMAL(8,2));
         try_cast({s} AS DECIMAL(20,4)); ({m} * {l}); try_cast({m} AS DECIMAL(4,1))""",
     "s": """concat({s}, {s}); concat_ws('-', {s}, {s}); upper({s}); initcap({s}); trim({s}); reverse({s});
-        substr({s}, {i}, {i}); left({s}, {i}); lpad({s}, 5, {s}); replace({s}, {s}, {s}); translate({s}, 'ab', {s});
-        CAST({X} AS STRING); date_format({t}, 'yyyy-MM-dd EEE hh:mm a'); regexp_replace({s}, '[a-c]+', '<$0>');
-        regexp_extract({s}, '([0-9]+)', 1); substring_index({s}, ',', {i}); hex({l}); md5({s}); soundex({s});
-        array_join({a}, '|', 'n'); to_json(struct({X} AS v)); format_number({m}, 2); base64({s})""",
+        substr({s}, {i}, {i}); left({s}, {i}); lpad({s}, 5, {s}); replace({s}, {s}, {s});
+        translate({s}, 'ab', {s}); CAST({X} AS STRING); date_format({t}, 'yyyy-MM-dd EEE hh:mm a');
+        regexp_replace({s}, '[a-c]+', '<$0>'); regexp_extract({s}, '([0-9]+)', 1);
+        substring_index({s}, ',', {i}); hex({l}); md5({s}); soundex({s}); array_join({a}, '|', 'n');
+        to_json(struct({X} AS v)); format_number({m}, 2); base64({s})""",
     "b": """({X} = {X}); ({X} < {X}); ({X} >= {X}); ({X} <=> {X}); ({X} <> {X}); ({X} IS NULL); ({i} < {d});
         ({m} > {l}); ({y} < {t}); ({X} IN ({X}, {X})); ({i} NOT IN (1, 2, NULL)); ({X} BETWEEN {X} AND {X});
-        ({b} AND {b}); ({b} OR {b}); (NOT {b}); ({s} LIKE '%a_%'); ({s} RLIKE '^[0-9 ]+$'); contains({s}, {s});
-        isnan({d}); array_contains({a}, {i}); arrays_overlap({a}, {a}); exists({a}, v -> v > {i});
-        try_cast({s} AS BOOLEAN); ({b} IS NOT TRUE)""",
+        ({b} AND {b}); ({b} OR {b}); (NOT {b}); ({s} LIKE '%a_%'); ({s} RLIKE '^[0-9 ]+$');
+        contains({s}, {s}); isnan({d}); array_contains({a}, {i}); arrays_overlap({a}, {a});
+        exists({a}, v -> v > {i}); try_cast({s} AS BOOLEAN); ({b} IS NOT TRUE)""",
     "y": """date_add({y}, {i} % 400); add_months({y}, {i} % 30); last_day({y}); trunc({y}, 'QUARTER');
         CAST({t} AS DATE); next_day({y}, 'TU'); ({y} + INTERVAL 1 YEAR)""",
-    "t": """CAST({y} AS TIMESTAMP); date_trunc('WEEK', {t}); ({t} + INTERVAL 90 MINUTES); timestamp_seconds({i});
-        ({t} - INTERVAL 1 MONTH); from_utc_timestamp({t}, 'America/New_York')""",
+    "t": """CAST({y} AS TIMESTAMP); date_trunc('WEEK', {t}); ({t} + INTERVAL 90 MINUTES);
+        timestamp_seconds({i}); ({t} - INTERVAL 1 MONTH); from_utc_timestamp({t}, 'America/New_York')""",
     "a": """array({i}, {i}); concat({a}, {a}); sort_array({a}); array_distinct({a}); array_union({a}, {a});
-        array_except({a}, {a}); array_intersect({a}, {a}); filter({a}, v -> v < {i}); array_append({a}, {i});
-        transform({a}, (v, n) -> v % 5 + n); slice({a}, 2, 2); array_compact({a}); reverse({a})""",
+        array_except({a}, {a}); array_intersect({a}, {a}); filter({a}, v -> v < {i});
+        array_append({a}, {i}); transform({a}, (v, n) -> v % 5 + n); slice({a}, 2, 2); array_compact({a});
+        reverse({a})""",
 }
-AGGREGATES = """count({X}); count(DISTINCT {X}); min({X}); max({X}); sum({i}); try_sum({l}); sum({m}); avg({m});
-    avg({i}); sum(DISTINCT {i}); bool_and({b}); count_if({b}); bit_xor({l}); sort_array(collect_list({i}));
-    size(collect_set({s})); median({i}); max({X}) FILTER (WHERE {b}); approx_count_distinct({s})"""
+AGGREGATES = """count({X}); count(DISTINCT {X}); min({X}); max({X}); sum({i}); try_sum(greatest({l}, 0));
+    sum({m}); avg({m}); avg({i}); sum(DISTINCT {i}); bool_and({b}); count_if({b}); bit_xor({l});
+    sort_array(collect_list({i})); size(collect_set({s})); median({i}); max({X}) FILTER (WHERE {b});
+    approx_count_distinct({s})"""
 WINDOWED = """count({X}); min({X}); max({X}); sum({i}); sum({m}); avg({i}); first({X}); last({X}, true)"""
 RANKING = """rank(); dense_rank(); percent_rank(); cume_dist()"""
 PLACING = """row_number(); ntile(3); lag({X}); lead({X}, 2); nth_value({X}, 2)"""
@@ -117,9 +121,8 @@ def create_tables(spark, seed):
                 for _ in range(2)
             ]
             rows.append(f"({row}, {', '.join(cells)})")
-        spark.sql(
-            f"CREATE TEMP VIEW {table} AS FROM VALUES {', '.join(rows)} AS v(id, {names}) SELECT * WHERE id < {count}"
-        )
+        values = f"VALUES {', '.join(rows)} AS v(id, {names})"
+        spark.sql(f"CREATE TEMP VIEW {table} AS SELECT * FROM {values} WHERE id < {count}")
 
 
 class TypedQuery:
@@ -155,7 +158,7 @@ class TypedQuery:
 
     def table(self):
         self.aliases += 1
-        return f"{self.pick(['p'] * 6 + ['q'] * 4 + ['one', 'none'])} t{self.aliases}", f"t{self.aliases}"
+        return f"{self.pick(['p'] * 6 + ['q'] * 4 + ['one', 'none'])} r{self.aliases}", f"r{self.aliases}"
 
     def link(self, left, right, operators=("=", "=", "=", "<=>", "<")):
         short = self.pick(list(SHORT))
@@ -241,13 +244,15 @@ class TypedQuery:
         for _ in range(2):
             source, scope = self.source()
             sides.append(f"SELECT {', '.join(self.value(short, scope, 1) for short in shorts)} {source}")
-        return f"{sides[0]} {self.pick(['UNION', 'INTERSECT', 'EXCEPT'])} {self.pick(['ALL', 'DISTINCT'])} {sides[1]}"
+        operator = f" {self.pick(['UNION', 'INTERSECT', 'EXCEPT'])} {self.pick(['ALL', 'DISTINCT'])} "
+        return operator.join(sides)
 
     def top(self):
         source, scope = self.source()
         ids = [f"{alias}.id" for alias in scope]
         order = self.keys(["k", *ids])
-        return f"SELECT {self.fill('{X}', scope, 2)} AS k, {', '.join(ids)} {source} ORDER BY {order} LIMIT 5 OFFSET {self.pick('013')}"
+        items = f"{self.fill('{X}', scope, 2)} AS k, {', '.join(ids)}"
+        return f"SELECT {items} {source} ORDER BY {order} LIMIT 5 OFFSET {self.pick('013')}"
 
 
 def format_cell(value):
