@@ -5,9 +5,12 @@
 
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "casts/coercion.h"
 #include "functions/function.h"
 #include "plan/calls.h"
 #include "plan/node_ops.h"
+#include "types/collation.h"
+#include "types/spatial.h"
 
 namespace skiff {
 namespace {
@@ -174,5 +177,16 @@ ExprPtr Aggregation::rewrite(const ExprPtr& expr) {
   });
 }
 
-PlanPtr Aggregation::plan() const { return make_plan(Aggregate{input_, keys_, aggregates_}); }
+PlanPtr Aggregation::plan() const {
+  for (const NamedExpr& key : keys_) {
+    const Type& type = key.column.type;
+    if (type.collation() == kIndeterminateCollation)
+      throw_analysis("INDETERMINATE_COLLATION",
+                     "A grouping key has no one collation. Choose one with COLLATE.");
+    if (contains_type(type, TypeId::kVariant) || is_spatial(type))
+      throw_analysis("GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE",
+                     str_cat("Values of ", type.sql(), " cannot be grouped."));
+  }
+  return make_plan(Aggregate{input_, keys_, aggregates_});
+}
 }  // namespace skiff

@@ -4,12 +4,14 @@
 #include <functional>
 #include <span>
 
+#include "analyzer/collated_names.h"
 #include "analyzer/default_arguments.h"
 #include "casts/coercion.h"
 #include "errors/str_cat.h"
 #include "plan/calls.h"
 #include "plan/unresolved_builders.h"
 #include "plan/unresolved_expressions.h"
+#include "types/collation.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
 #include "types/text_cursor.h"
@@ -27,7 +29,7 @@ constexpr std::string_view kUpperCase =
     " pi radians sec signum sin sinh sqrt tan tanh power rank dense_rank percent_rank rlike regexp "
     "regexp_like spark_partition_id ";
 constexpr std::string_view kCastFunctions =
-    " boolean tinyint smallint int bigint float double decimal string binary date timestamp ";
+    " boolean tinyint smallint int bigint float double decimal string binary date timestamp time ";
 
 class Speller {
  public:
@@ -42,10 +44,17 @@ class Speller {
           type_of(extract->key).is(TypeId::kString) && !type_of(extract->child).is(TypeId::kMap);
       return spell(extract->child) + (field ? '.' + spell(extract->key) : '[' + spell(extract->key) + ']');
     }
-    if (const auto* literal = expr->as<Literal>()) return spell_value(literal->value);
+    if (const auto* literal = expr->as<Literal>()) {
+      const bool defaulted = expr->type == TypeId::kString && !literal->value.is_null();
+      return spell_value(
+          defaulted ? Value::of_bytes(Type::string(settings_.default_collation), literal->value.bytes())
+                    : literal->value);
+    }
     if (const auto* call = expr->as<UnresolvedCall>())
-      return ascii_lower(call->name) == "from_json" && type_of(expr).is(TypeId::kMap) ? "entries"
-                                                                                      : spell_call(*call);
+      return ascii_lower(call->name) == "from_json" && type_of(expr).is(TypeId::kMap)
+                 ? "entries"
+                 : spell_call(with_collated_literals(
+                       *call, [&](const ExprPtr& argument) { return type_of(argument); }));
     if (const auto* cast = expr->as<UnresolvedCast>(); cast && cast->target.is_nested())
       return spell(cast->child);
     if (const auto* cast = expr->as<UnresolvedCast>())
@@ -109,13 +118,15 @@ class Speller {
              type_of(expr).is(TypeId::kTime);
     };
     if ((name == "*" && is_interval(right)) ||
-        (name == "+" && is_instant(right) && (is_interval(left) || type_of(right).is(TypeId::kDate))))
+        (name == "+" && is_instant(right) &&
+         (is_interval(left) || type_of(right).is(TypeId::kDate) || type_of(right).is(TypeId::kTime))))
       std::swap(left, right);
     const std::string first =
         spell_operand(left, right, name == ">=" || name == "<" ? Rounding::kFloor : Rounding::kCeiling, name);
     const std::string second =
         spell_operand(right, left, name == ">" || name == "<=" ? Rounding::kFloor : Rounding::kCeiling, name);
     const std::string plain = str_cat(first, ' ', name, ' ', second);
+    if (name == "-" && type_of(right).is(TypeId::kTime)) return plain;
     if ((name != "+" && name != "-") || !is_instant(left)) return '(' + plain + ')';
     const bool date = type_of(left).is(TypeId::kDate);
     if (date && type_of(right).is_integral())
@@ -124,7 +135,8 @@ class Speller {
       const std::string days = "extractansiintervaldays(" + second + ')';
       return str_cat("date_add(", first, ", ", name == "+" ? days : "(- " + days + ')', ')');
     }
-    const bool null_interval = name == "+" && type_of(right).is(TypeId::kNull) && is_datetime(type_of(left));
+    const bool null_interval =
+        name == "+" && type_of(right).is(TypeId::kNull) && !type_of(left).is(TypeId::kString);
     return is_interval(right) || null_interval ? plain : '(' + plain + ')';
   }
 
@@ -135,7 +147,7 @@ class Speller {
   std::string spell_value(const Value& value) const {
     const Type& type = value.type();
     if (value.is_null()) return "NULL";
-    if (type.is(TypeId::kString)) return value.bytes();
+    if (type.is(TypeId::kString) && !is_collated(type)) return value.bytes();
     if (type.is(TypeId::kFloat)) return format_real(static_cast<float>(value.real()));
     if (type.is(TypeId::kDouble)) return format_real(value.real());
     if (type.is_numeric()) return format_decimal_scientific(value.integer(), type.scale());
@@ -259,6 +271,13 @@ class Speller {
     if (name == "random") name = "rand";
     if (name == "dateadd") name = "date_add";
     if (const auto other = renamed(name, call)) return spell_call(*other);
+    if (name == "try_to_time") return "try_to_time(to_time(" + spell_list(call.arguments) + "))";
+    if (name == "collate")
+      return str_cat("collate(", spell(call.arguments[0]), ", ",
+                     Speller(spellings_, {}).spell(call.arguments[1]), ')');
+    if (name.ends_with("variant_get"))
+      return name + '(' + spell_list(std::span(call.arguments).first(2)) + ')';
+    if (name == "make_timestamp_ltz" && call.arguments.size() <= 3) name = "make_timestamp";
     if (name == "uuid") return "uuid()";
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
@@ -341,6 +360,10 @@ std::string subquery_name(const UnresolvedSubquery& subquery, const std::vector<
 
 std::string column_name(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings) {
   std::string text = Speller(spellings, settings).spell(expr);
+  for (ExprPtr inner = expr; inner->is<UnresolvedCast>();) {
+    inner = inner->as<UnresolvedCast>()->child;
+    if (const auto* alias = inner->as<UnresolvedAlias>()) return alias->names[0];
+  }
   const UnresolvedName* name = named_source(expr);
   if (name && ascii_lower(name->parts[0]) == "grouping__id") return name->parts[0];
   if (!name || text.ends_with("()")) return text;

@@ -9,10 +9,13 @@
 #include "analyzer/pending.h"
 #include "analyzer/structs.h"
 #include "analyzer/windows.h"
+#include "casts/coercion.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
+#include "plan/collations.h"
 #include "plan/rewrite.h"
+#include "types/collation.h"
 
 namespace skiff {
 namespace {
@@ -32,7 +35,8 @@ void refuse_clause(bool present, std::string_view function, std::string_view cla
 
 /// Binders see the value of a literal or of calls on literals. This gives them that of a CASE or the like.
 ExprPtr folded(const ExprPtr& expr) {
-  if (!expr || expr->is<Call>() || expr->is<Literal>() || has_pending(expr) || !is_foldable(expr))
+  if (!expr || expr->is<Call>() || expr->is<Literal>() || has_pending(expr) || !is_foldable(expr) ||
+      expr->type.collation() != kBinaryCollation)
     return expr;
   try {
     return make_expr(Literal{evaluate_constant(expr)}, expr->type, expr->nullable);
@@ -72,7 +76,9 @@ Exprs ExpressionResolver::resolve_all(const Exprs& exprs) {
 }
 
 ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
-  if (expr->is<Literal>()) return expr;
+  if (expr->is<Literal>())
+    return settings().default_collation == kBinaryCollation ? expr
+                                                            : recollate(expr, settings().default_collation);
   if (expr->is<UnresolvedName>()) return resolve_name(expr);
   if (const auto* call = expr->as<UnresolvedCall>()) {
     if (const ExprPtr positional = by_position(*call, expr->origin)) {
@@ -88,9 +94,10 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
   if (const auto* cast = expr->as<UnresolvedCast>()) {
     const ExprPtr child = resolve(cast->child);
     // A cast that changes nothing still makes a literal a plain value of its type.
-    if (child->is<Literal>() && child->type == cast->target)
+    const Type target = with_default_collation(cast->target, settings().default_collation);
+    if (child->is<Literal>() && child->type == target)
       return make_expr(Coalesce{{child}}, child->type, child->nullable);
-    return make_cast(child, cast->target, cast_mode(cast->mode, settings()), settings(), expr->origin);
+    return make_cast(child, target, cast_mode(cast->mode, settings()), settings(), expr->origin);
   }
   if (const auto* alias = expr->as<UnresolvedAlias>()) return resolve(alias->child);
   if (const auto* extract = expr->as<UnresolvedExtract>()) {
@@ -306,10 +313,11 @@ ExprPtr ExpressionResolver::resolve_subquery(const UnresolvedSubquery& subquery)
   bool any_cast = false;
   bool nullable = false;
   for (size_t i = 0; i < values.size(); ++i) {
+    unify_compared(values[i], cast_columns[i].expr);
+    const Type offered_type = cast_columns[i].expr->type;
     const Type& given = values[i]->type;
-    const auto type = given.same_shape(columns[i].type)
-                          ? columns[i].type
-                          : common_type(given, columns[i].type, settings().ansi);
+    const auto type =
+        given.same_shape(offered_type) ? offered_type : common_type(given, offered_type, settings().ansi);
     if (!type)
       throw_mismatch("in", "IN_SUBQUERY_DATA_TYPE_MISMATCH",
                      str_cat(given.sql(), " meets ", columns[i].type.sql()));

@@ -47,15 +47,25 @@ ExprPtr stacked_rows(const Exprs& arguments, const SqlSettings& settings) {
 /// The array or map that a generator spreads.
 ExprPtr generated_list(std::string_view name, const Exprs& arguments, const SqlSettings& settings) {
   if (name == "stack") return stacked_rows(arguments, settings);
-  if (name == "json_tuple") return make_scalar_call(name, arguments, settings);
+  if (name == "json_tuple" || name == "collations" || name.starts_with("variant_"))
+    return make_scalar_call(name, arguments, settings);
   if (arguments.size() != 1) throw_argument_count(name, "1", arguments.size());
   return arguments[0];
 }
 }  // namespace
 
 bool is_generator(std::string_view name) {
-  constexpr std::string_view kNames[] = {"explode", "explode_outer", "posexplode", "posexplode_outer",
-                                         "inline",  "inline_outer",  "stack",      "json_tuple"};
+  constexpr std::string_view kNames[] = {"explode",
+                                         "explode_outer",
+                                         "posexplode",
+                                         "posexplode_outer",
+                                         "inline",
+                                         "inline_outer",
+                                         "stack",
+                                         "json_tuple",
+                                         "collations",
+                                         "variant_explode",
+                                         "variant_explode_outer"};
   return std::ranges::contains(kNames, name);
 }
 
@@ -74,7 +84,7 @@ Generator resolve_generator(std::string_view name, const Exprs& written, bool ou
       has_named_arguments(written) ? arrange_arguments(name, written, parameters) : written;
   const ExprPtr list = generated_list(name, resolver.resolve_all(arguments), resolver.settings());
   const bool map = list->type.is(TypeId::kMap);
-  const bool spreads_fields = !name.contains("explode");
+  const bool spreads_fields = !name.contains("explode") || name.starts_with("variant_");
   if (spreads_fields ? !list->type.is(TypeId::kArray) || !list->type.element().is(TypeId::kStruct)
                      : !map && !list->type.is(TypeId::kArray))
     throw_mismatch(name, "UNEXPECTED_INPUT_TYPE", str_cat("it cannot spread ", list->type.sql()));

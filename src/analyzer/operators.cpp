@@ -9,7 +9,9 @@
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "plan/calls.h"
+#include "plan/collations.h"
 #include "sql/parser.h"
+#include "types/collation.h"
 #include "types/text_cursor.h"
 #include "types/type_json.h"
 
@@ -46,6 +48,7 @@ struct Lowering {
 
   /// Casts all of `exprs` to the type that they have in common.
   Type unify(Exprs& exprs) const {
+    unify_collations(exprs);
     std::vector<Type> types;
     for (const ExprPtr& expr : exprs) types.push_back(expr->type);
     const Type type = common_type_of({name, {}, settings}, types);
@@ -55,6 +58,7 @@ struct Lowering {
 
   ExprPtr compare(CompareOp op, ExprPtr left, ExprPtr right) const {
     narrow_integer_literals(left, right);
+    unify_compared(left, right);
     std::optional<Type> type = comparison_type(left->type, right->type, settings.ansi);
     const bool equality =
         op == CompareOp::kEqual || op == CompareOp::kNotEqual || op == CompareOp::kNullSafeEqual;
@@ -103,6 +107,7 @@ ExprPtr lower_when(const Lowering& call) {
 ExprPtr lower_in(const Lowering& call) {
   Exprs all = call.arguments;
   if (all.size() == 1) return make_literal(Value::of_boolean(false));
+  unify_compared(all);
   if (!std::ranges::all_of(all, [&](const ExprPtr& item) { return item->type.same_shape(all[0]->type); }))
     call.unify(all);
   require_orderable("in", all[0]->type);
@@ -143,20 +148,29 @@ ExprPtr lower_update_fields(const Lowering& call) {
                       call.settings);
 }
 
-/// The function cannot parse DDL, so it is given its schema as JSON.
-ExprPtr lower_from_json(const Lowering& call) {
+/// A function cannot parse DDL, so it is given the type in its argument at `kIndex` as JSON.
+template <size_t kIndex>
+ExprPtr lower_with_schema(const Lowering& call) {
   Exprs arguments = call.arguments;
-  const bool constant =
-      arguments[1]->type.is(kString) && !has_pending(arguments[1]) && is_foldable(arguments[1]);
-  const Value schema = constant ? evaluate_constant(arguments[1]) : Value();
+  if (arguments.size() <= kIndex) return call.call(call.name, std::move(arguments));
+  ExprPtr& written = arguments[kIndex];
+  const bool constant = written->type.is(kString) && !has_pending(written) && is_foldable(written);
+  const Value schema = constant ? evaluate_constant(written) : Value();
   if (schema.is_null())
     throw_analysis("INVALID_SCHEMA.NON_STRING_LITERAL",
-                   "The schema of `from_json` must be a constant string.");
+                   str_cat("The schema of `", call.name, "` must be a constant string."));
   const std::string_view text = trim_blanks(schema.bytes());
   const bool json = text.starts_with('{') || text.starts_with('"');
-  arguments[1] =
+  written =
       make_literal(Value::of_string(json ? schema.bytes() : type_to_json(parse_type(text, call.settings))));
-  return call.call("from_json", std::move(arguments));
+  return call.call(call.name, std::move(arguments));
+}
+
+ExprPtr lower_variant_extraction(const Lowering& call) {
+  if (!call.arguments[0]->type.is(kVariant))
+    throw_analysis("COLUMN_IS_NOT_VARIANT_TYPE",
+                   str_cat("`:` reads from a variant, not from ", call.arguments[0]->type.sql(), '.'));
+  return call.call("variant_get", call.arguments);
 }
 
 /// With more than two arguments it is Oracle's: a value, pairs of a match and its result, and a default.
@@ -255,7 +269,11 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
       {"zeroifnull",
        {1, 1, [](In call) { return call.coalesce({call.arguments[0], make_literal(Value::of_int(0))}); }}},
       {"typeof",
-       {1, 1, [](In call) { return make_literal(Value::of_string(call.arguments[0]->type.name())); }}},
+       {1, 1,
+        [](In call) {
+          return recollate(make_literal(Value::of_string(call.arguments[0]->type.name())),
+                           call.settings.default_collation);
+        }}},
       {"decode", {2, kAny, lower_decode}},
       {"uniform", {2, 3, lower_uniform}},
       {"window_time", {1, 1, [](In call) { return make_window_time(call.arguments[0], call.settings); }}},
@@ -268,7 +286,10 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
       {"input_file_block_length", {0, 0, refuse_function}},
       {"assert_true", {1, 2, lower_assert_true}},
       {"update_fields", {2, 3, lower_update_fields}},
-      {"from_json", {2, 3, lower_from_json}},
+      {"from_json", {2, 3, lower_with_schema<1>}},
+      {"variant_get", {2, 3, lower_with_schema<2>}},
+      {"try_variant_get", {2, 3, lower_with_schema<2>}},
+      {"semi_structured_extract", {2, 2, lower_variant_extraction}},
       {"grouping", {1, 1, lower_grouping}},
       {"grouping_id", {0, kAny, lower_grouping}},
   };
@@ -280,7 +301,8 @@ std::optional<Type> cast_function_type(std::string_view name) {
   static constexpr std::pair<std::string_view, TypeId> kTypes[] = {
       {"boolean", kBoolean}, {"tinyint", kByte},  {"smallint", kShort}, {"int", kInt},
       {"bigint", kLong},     {"float", kFloat},   {"double", kDouble},  {"decimal", kDecimal},
-      {"string", kString},   {"binary", kBinary}, {"date", kDate},      {"timestamp", kTimestamp}};
+      {"string", kString},   {"binary", kBinary}, {"date", kDate},      {"timestamp", kTimestamp},
+      {"time", kTime}};
   for (const auto& [function, type] : kTypes) {
     if (function == name) return type;
   }

@@ -16,6 +16,9 @@ struct Operand {
 };
 
 void refuse_maps(const Type& type) {
+  if (contains_type(type, TypeId::kVariant))
+    throw_analysis("UNSUPPORTED_FEATURE.SET_OPERATION_ON_VARIANT_TYPE",
+                   "DISTINCT, INTERSECT and EXCEPT cannot compare variants.");
   if (contains_type(type, TypeId::kMap))
     throw_analysis("UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE",
                    "DISTINCT, INTERSECT and EXCEPT cannot compare maps.");

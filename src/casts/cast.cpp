@@ -4,8 +4,11 @@
 
 #include "casts/coercion.h"
 #include "casts/conversion.h"
+#include "casts/variant_cast.h"
+#include "types/spatial.h"
 #include "vector/builder.h"
 #include "vector/dense_list.h"
+#include "vector/packed_structs.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -85,6 +88,8 @@ CastKernel convert(const Conversion& conversion) {
   const Type& to = conversion.to;
   if (from.is(kNull))
     return Conversion::total([](const KernelCall& call) { return constant_of(Value(call.type), call.rows); });
+  if (!from.same_shape(to) && (is_packed_struct(from) || is_packed_struct(to)))
+    return convert_packed(conversion);
   if (from.same_shape(to) || (from.physical() == Physical::kString && to.physical() == Physical::kString))
     return Conversion::total([](const KernelCall& call) { return with_type(call.arguments[0], call.type); });
   if (to.is(kString)) return convert_to_string(conversion);
@@ -96,7 +101,13 @@ CastKernel convert(const Conversion& conversion) {
 }  // namespace
 
 bool can_cast(const Type& from, const Type& to, CastMode mode) {
-  if (from == to || from.is(kNull) || to.is(kString)) return true;
+  if (from == to || from.is(kNull)) return true;
+  if (is_spatial(from) || is_spatial(to))
+    return from.id() == to.id() ? to.srid() == kAnySrid
+                                : is_spatial(from) && is_spatial(to) && from.srid() == to.srid();
+  if (from.is(kVariant)) return !to.is(kNull) && suits_variant(to, true);
+  if (to.is(kVariant)) return suits_variant(from, false);
+  if (to.is(kString)) return true;
   if (from.is_nested() || to.is_nested()) return can_cast_nested(from, to, mode);
   if (from.is(kString)) return !to.is(kNull);
   if (from.id() == to.id() || (is_number_like(from) && is_number_like(to))) return true;
@@ -108,6 +119,7 @@ bool can_cast(const Type& from, const Type& to, CastMode mode) {
 }
 
 bool cast_may_give_null(const Type& from, const Type& to) {
+  if (from.is(kVariant)) return from != to;
   if (from.is(kNull) || from == to || to.is(kString)) return false;
   if (from.is(kString)) return !to.is(kBinary);
   if (from.is(kTimestamp) && to.is(kDate)) return false;

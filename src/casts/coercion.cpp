@@ -4,7 +4,9 @@
 
 #include "casts/cast.h"
 #include "errors/str_cat.h"
+#include "types/collation.h"
 #include "types/decimal.h"
+#include "types/spatial.h"
 
 namespace skiff {
 namespace {
@@ -13,7 +15,7 @@ using enum TypeId;
 enum class Strings : uint8_t { kKeepApart, kPromote };
 
 bool is_atomic(const Type& type) {
-  return !type.is_nested() && !type.is(kNull) && !type.is(kCalendarInterval);
+  return !type.is_nested() && !type.is(kNull) && !type.is(kCalendarInterval) && !is_spatial(type);
 }
 
 Type wider_number(const Type& left, const Type& right, bool ansi) {
@@ -65,12 +67,20 @@ std::optional<Type> wider(const Type& left, const Type& right, bool ansi, String
     return left.is(kTimestamp) || right.is(kTimestamp) ? kTimestamp : kTimestampNtz;
   if (left.id() == right.id()) {
     if (left.is_nested()) return wider_nested(left, right, ansi, strings);
+    if (left.is(kString)) {
+      if (unspelled(left.collation()) != unspelled(right.collation())) return std::nullopt;
+      return Type::string(left.collation());
+    }
+    if (is_spatial(left))
+      return Type::spatial(left.id(), left.srid() == right.srid() ? left.srid() : kAnySrid);
+    if (!is_ansi_interval(left) && !left.is(kTime)) return left;
     if (left.is(kTime)) return Type::time(std::max(left.precision(), right.precision()));
     return Type::interval(std::min(left.start_field(), right.start_field()),
                           std::max(left.end_field(), right.end_field()));
   }
   if (strings == Strings::kKeepApart || !(left.is(kString) || right.is(kString))) return std::nullopt;
-  return with_string(left.is(kString) ? right : left, ansi);
+  const auto type = with_string(left.is(kString) ? right : left, ansi);
+  return type == kString ? Type::string((left.is(kString) ? left : right).collation()) : type;
 }
 
 std::optional<Type> widest(std::span<const Type> types, bool ansi, Strings strings) {
@@ -87,7 +97,8 @@ std::optional<Type> widest(std::span<const Type> types, bool ansi, Strings strin
 bool is_datetime(const Type& type) { return type.is(kDate) || type.is(kTimestamp) || type.is(kTimestampNtz); }
 bool is_ansi_interval(const Type& type) { return type.is(kYearMonthInterval) || type.is(kDayTimeInterval); }
 bool is_orderable(const Type& type) {
-  return !contains_type(type, kMap) && !contains_type(type, kCalendarInterval);
+  if (type.is(kMap) || type.is(kCalendarInterval) || type.is(kVariant) || is_spatial(type)) return false;
+  return std::ranges::all_of(type.fields(), is_orderable, &Field::type);
 }
 
 bool contains_type(const Type& type, TypeId id) {
@@ -125,9 +136,9 @@ std::optional<Type> common_type_without_strings(std::span<const Type> types, boo
 
 std::optional<Type> comparison_type(const Type& left, const Type& right, bool ansi) {
   if (left.same_shape(right)) return left;
-  if (left.is(kString) || right.is(kString)) {
+  if (left.is(kString) != right.is(kString)) {
     const Type& other = left.is(kString) ? right : left;
-    if (other.is(kNull)) return kString;
+    if (other.is(kNull)) return left.is(kString) ? left : right;
     if (ansi) return with_string(other, ansi);
     if (is_atomic(other)) return other.is(kDecimal) ? kDouble : other;
   }

@@ -9,7 +9,7 @@ namespace skiff {
 /// A date or either kind of timestamp.
 bool is_datetime(const Type& type);
 bool is_ansi_interval(const Type& type);
-/// Whether values can be compared and sorted: no map or calendar interval is in it.
+/// Whether values can be compared and sorted: no map, calendar interval, variant or spatial value is in it.
 bool is_orderable(const Type& type);
 bool contains_type(const Type& type, TypeId id);
 

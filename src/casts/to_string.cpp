@@ -4,6 +4,7 @@
 #include "types/decimal.h"
 #include "types/real_text.h"
 #include "types/value_text.h"
+#include "types/variant.h"
 #include "vector/builder.h"
 #include "vector/dispatch.h"
 #include "vector/rearrange.h"
@@ -81,6 +82,7 @@ class RowPrinter {
   }
 
   void print_bytes(const Type& type, std::string_view bytes, std::string& out) const {
+    if (type.is(TypeId::kVariant)) return Variant(bytes).append_json(out, *zone_);
     if (style_ != Style::kShow || type.is(TypeId::kString)) {
       out += bytes;
       return;

@@ -1,8 +1,11 @@
 #include "connect/proto_types.h"
 
 #include "sql/parser.h"
+#include "types/collation.h"
 #include "types/decimal.h"
 #include "types/interval_text.h"
+#include "types/json_string.h"
+#include "types/spatial.h"
 #include "types/type_json.h"
 
 namespace skiff {
@@ -20,9 +23,10 @@ constexpr std::pair<DataType::KindCase, TypeId> kPlainTypes[] = {
     {DataType::kLong, TypeId::kLong},
     {DataType::kFloat, TypeId::kFloat},
     {DataType::kDouble, TypeId::kDouble},
-    {DataType::kString, TypeId::kString},
+
     {DataType::kChar, TypeId::kString},
     {DataType::kVarChar, TypeId::kString},
+    {DataType::kVariant, TypeId::kVariant},
     {DataType::kDate, TypeId::kDate},
     {DataType::kTimestamp, TypeId::kTimestamp},
     {DataType::kTimestampNtz, TypeId::kTimestampNtz},
@@ -41,6 +45,27 @@ Type decimal_type(int64_t precision, int64_t scale) {
 Type time_type(bool has_precision, int precision) {
   if (precision < 0 || precision > 6) throw invalid_plan("A time's precision lies between 0 and 6.");
   return has_precision ? Type::time(precision) : TypeId::kTime;
+}
+
+Type spatial_type(TypeId id, int srid) {
+  return Type::spatial(id, srid == kAnySrid ? srid : checked_srid(id, srid));
+}
+
+std::string user_type_json(const DataType::UDT& udt) {
+  const auto member = [](std::string_view key, const std::string& text) {
+    return text.empty() ? "" : str_cat(",\"", key, "\":", json_string(text));
+  };
+  return str_cat(R"({"type":"udt")", member("class", udt.jvm_class()), member("pyClass", udt.python_class()),
+                 member("serializedClass", udt.serialized_python_class()), '}');
+}
+
+void user_type_to_proto(const Type& type, DataType::UDT& out) {
+  out.set_type("udt");
+  if (const auto text = json_string_member(type.user_type(), "class")) out.set_jvm_class(*text);
+  if (const auto text = json_string_member(type.user_type(), "pyClass")) out.set_python_class(*text);
+  if (const auto text = json_string_member(type.user_type(), "serializedClass"))
+    out.set_serialized_python_class(*text);
+  type_to_proto(type.with_user_type({}), *out.mutable_sql_type());
 }
 
 /// The protocol counts fields from the first of their kind of interval.
@@ -114,15 +139,22 @@ Type type_from_proto(const DataType& type, const SqlSettings& settings) {
       }
       return Type::structure(std::move(fields));
     }
+    case DataType::kString:
+      return Type::string(type.string().collation().empty()
+                              ? kBinaryCollation
+                              : unspelled(collation_named(type.string().collation())));
+    case DataType::kGeometry:
+      return spatial_type(TypeId::kGeometry, type.geometry().srid());
+    case DataType::kGeography:
+      return spatial_type(TypeId::kGeography, type.geography().srid());
+    case DataType::kUdt:
+      return type_from_proto(type.udt().sql_type(), settings).with_user_type(user_type_json(type.udt()));
     case DataType::kUnparsed:
       return parse_type(type.unparsed().data_type_string(), settings);
     default:
       break;
   }
-  if (const std::string& collation = type.string().collation();
-      !collation.empty() && collation != "UTF8_BINARY") {
-    throw unsupported(str_cat("the collation ", collation));
-  }
+
   for (const auto& [kind, id] : kPlainTypes) {
     if (kind == type.kind_case()) return id;
   }
@@ -130,8 +162,18 @@ Type type_from_proto(const DataType& type, const SqlSettings& settings) {
 }
 
 void type_to_proto(const Type& type, DataType& out) {
+  if (!type.user_type().empty()) return user_type_to_proto(type, *out.mutable_udt());
   const Schema& fields = type.fields();
   switch (type.id()) {
+    case TypeId::kVariant:
+      out.mutable_variant();
+      break;
+    case TypeId::kGeometry:
+      out.mutable_geometry()->set_srid(type.srid());
+      break;
+    case TypeId::kGeography:
+      out.mutable_geography()->set_srid(type.srid());
+      break;
     case TypeId::kNull:
       out.mutable_null();
       break;
@@ -157,7 +199,7 @@ void type_to_proto(const Type& type, DataType& out) {
       out.mutable_double_();
       break;
     case TypeId::kString:
-      out.mutable_string()->set_collation("UTF8_BINARY");
+      out.mutable_string()->set_collation(collation_name(type.collation()));
       break;
     case TypeId::kBinary:
       out.mutable_binary();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "types/collation.h"
 #include "vector/compare.h"
 #include "vector/dispatch.h"
 #include "vector/rearrange.h"
@@ -68,7 +69,7 @@ bool flag_with_simd(Relation relation, const Vector& left, const Vector& right, 
 /// `left` is flat.
 Buffer flag_relation(Relation relation, const Vector& left, const Vector& right) {
   Buffer flags(left.size);
-  if (!is_scalar(left.physical) || left.physical != right.physical) {
+  if (!is_scalar(left.physical) || left.physical != right.physical || is_collated(left.type)) {
     for (RowIndex row = 0; row < left.size; ++row) {
       const int order = compare_rows(left, row, right, row);
       flags.as()[row] =
@@ -132,6 +133,7 @@ VectorPtr compare_vectors(CompareOp op, VectorPtr left, VectorPtr right) {
 }
 
 MutableVectorPtr find_in_sorted(const VectorPtr& values, const VectorPtr& sorted) {
+  if (is_collated(values->type)) return find_in_sorted(as_collation_keys(values), as_collation_keys(sorted));
   constexpr RowIndex kLongestLinearSearch = 8;
   const VectorPtr flat = flatten_wide(values);
   auto result = boolean_vector(Buffer::filled(flat->size, 0), flat->size);

@@ -1,17 +1,21 @@
 #include "functions/registry.h"
 
+#include "functions/collation/family.h"
 #include "functions/collection/family.h"
 #include "functions/context/family.h"
 #include "functions/crypto/family.h"
 #include "functions/datetime/family.h"
+#include "functions/datetime/times.h"
 #include "functions/hash/family.h"
 #include "functions/json/family.h"
 #include "functions/math/family.h"
 #include "functions/pandas/family.h"
 #include "functions/scalar.h"
 #include "functions/sketch/family.h"
+#include "functions/spatial/family.h"
 #include "functions/string/family.h"
 #include "functions/url/family.h"
+#include "functions/variant/family.h"
 
 namespace skiff {
 namespace {
@@ -39,6 +43,11 @@ constexpr void (*kFamilies[])(FunctionRegistry&) = {
     register_sets,
     register_maps,
     register_higher_order,
+    register_times,
+    register_collation_functions,
+    register_variant_functions,
+    register_variant_schemas,
+    register_spatial_functions,
     register_json_conversions,
     register_json_extraction,
     register_to_char,

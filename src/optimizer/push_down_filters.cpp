@@ -4,6 +4,7 @@
 #include "optimizer/nulls.h"
 #include "optimizer/passes.h"
 #include "plan/join_keys.h"
+#include "types/collation.h"
 
 // Conditions go where Spark's own optimizer puts them, so one that can raise sees no row that it would not
 // see in Spark. Conditions that are only inferred must be unable to raise.
@@ -66,9 +67,9 @@ Exprs through_keys(const Exprs& conditions, const std::vector<JoinKey>& keys, Si
   Substitutions twins;
   ColumnSet key_columns;
   for (const JoinKey& key : keys) {
-    // Equal doubles can differ: 0.0 and -0.0.
+    // Equal doubles can differ: 0.0 and -0.0. So can collated strings.
     if (!key.left->is<ColumnRef>() || !key.right->is<ColumnRef>() || key.left->type.is_floating() ||
-        key.left->type.is_nested())
+        key.left->type.is_nested() || is_collated(key.left->type))
       continue;
     twins.emplace(key.of(from)->as<ColumnRef>()->column.id, key.of(other_side(from)));
     key_columns.insert(key.of(from)->as<ColumnRef>()->column.id);

@@ -5,6 +5,7 @@
 
 #include "functions/aggregate/families.h"
 #include "functions/scalar.h"
+#include "plan/collations.h"
 #include "plan/expressions.h"
 #include "plan/rewrite.h"
 #include "types/decimal.h"
@@ -143,7 +144,8 @@ ExprPtr make_cast(const ExprPtr& child, const Type& type, CastMode mode, const S
   return make_call(std::move(function), {child}, std::move(origin));
 }
 
-ExprPtr make_function_call(CallRequest request, const SqlSettings& settings) {
+namespace {
+ExprPtr bind_call(CallRequest request, const SqlSettings& settings) {
   const FunctionEntry* entry = FunctionRegistry::builtin().find(request.name);
   SKIFF_CHECK(entry);
   check_argument_count(request, *entry);
@@ -173,6 +175,14 @@ ExprPtr make_function_call(CallRequest request, const SqlSettings& settings) {
   const auto function = std::make_shared<const WindowFunction>(std::get<WindowBinder>(entry->binder)(call));
   return make_expr(WindowCall{nullptr, function, cast_arguments(request, *function, settings)},
                    function->type, function->nullable, request.origin);
+}
+
+}  // namespace
+
+ExprPtr make_function_call(CallRequest request, const SqlSettings& settings) {
+  if (involves_collations(request, settings))
+    return bind_with_collations(std::move(request), settings, bind_call);
+  return bind_call(std::move(request), settings);
 }
 
 ExprPtr make_scalar_call(std::string_view name, Exprs arguments, const SqlSettings& settings,

@@ -12,7 +12,8 @@ namespace {
 TableDefinition table_or_view(const Statement& statement, const Names& name, bool is_view) {
   TableDefinition table = statement.catalog().table(name, statement.settings());
   if (is_view && !table.is_view())
-    throw analysis_error("EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", str_cat(backticked(name), " is a table. Use ALTER TABLE."));
+    throw analysis_error("EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE",
+                         str_cat(backticked(name), " is a table. Use ALTER TABLE."));
   return table;
 }
 
@@ -21,12 +22,14 @@ Field& column_named(TableDefinition& table, const std::string& name, const SqlSe
       table.schema, [&](const Field& field) { return same_name(field.name, name, settings.case_sensitive); });
   if (found != table.schema.end()) return *found;
   throw analysis_error("UNRESOLVED_COLUMN.WITH_SUGGESTION",
-                       str_cat("The table has no column `", name, "`. It has ", str_join(table.schema, ", ", std::mem_fn(&Field::name)), '.'));
+                       str_cat("The table has no column `", name, "`. It has ",
+                               str_join(table.schema, ", ", std::mem_fn(&Field::name)), '.'));
 }
 
 bool differ_only_in_collations(const Type& left, const Type& right) {
   if (left.id() != right.id()) return false;
-  if (left.is(TypeId::kString)) return left.length_limit() == right.length_limit() && left.length() == right.length();
+  if (left.is(TypeId::kString))
+    return left.length_limit() == right.length_limit() && left.length() == right.length();
   if (!left.is_nested()) return left == right;
   return std::ranges::equal(left.fields(), right.fields(), [](const Field& one, const Field& other) {
     return one.name == other.name && differ_only_in_collations(one.type, other.type);
@@ -47,7 +50,8 @@ void rename_temporary(Catalog& catalog, const TableDefinition& view, const Names
 void run(Statement& statement, const RenameTable& rename) {
   Catalog& catalog = statement.catalog();
   Metastore& store = catalog.store();
-  if (const TableDefinition view = table_or_view(statement, rename.name, rename.is_view); view.is_temporary()) {
+  if (const TableDefinition view = table_or_view(statement, rename.name, rename.is_view);
+      view.is_temporary()) {
     rename_temporary(catalog, view, rename.to);
     return;
   }
@@ -61,11 +65,13 @@ void run(Statement& statement, const RenameTable& rename) {
     table.name = to.name;
     if (store.find<TableDefinition>(table.database, table.name)) throw table_exists(table);
     const bool moves = table.kind == TableKind::kManaged;
-    if (moves && !table.location.empty()) table.location = str_cat(catalog.location(catalog.database(table.database)), '/', table.name);
+    if (moves && !table.location.empty())
+      table.location = str_cat(catalog.location(catalog.database(table.database)), '/', table.name);
     for (PartitionDefinition partition : catalog.partitions(old)) {
       store.erase<PartitionDefinition>(partition_owner(old), partition.name);
       const std::string below = catalog.location(old) + '/';
-      if (moves && partition.location.starts_with(below)) partition.location.replace(0, below.size() - 1, catalog.location(table));
+      if (moves && partition.location.starts_with(below))
+        partition.location.replace(0, below.size() - 1, catalog.location(table));
       store.put(partition_owner(table), partition);
     }
     store.erase<TableDefinition>(old.database, old.name);
@@ -79,8 +85,9 @@ void run(Statement& statement, const AlterTable& alter) {
   const TableDefinition found = table_or_view(statement, alter.name, alter.is_view);
   if (found.is_view() && !alter.is_view) {
     const bool of_properties = !alter.properties.empty() || !alter.unset.empty();
-    throw analysis_error(of_properties ? "EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW" : "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
-                         str_cat(backticked(alter.name), " is a view."));
+    throw analysis_error(
+        of_properties ? "EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW" : "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
+        str_cat(backticked(alter.name), " is a view."));
   }
   if (found.is_temporary())
     throw analysis_error("EXPECT_PERMANENT_VIEW_NOT_TEMP", "A temporary view has no properties.");
@@ -101,7 +108,8 @@ void run(Statement& statement, const AlterTable& alter) {
     table.collation = alter.collation.value_or(table.collation);
     if (alter.cluster_columns) {
       table.cluster_columns = *alter.cluster_columns;
-      for (std::string& name : table.cluster_columns) name = column_named(table, name, statement.settings()).name;
+      for (std::string& name : table.cluster_columns)
+        name = column_named(table, name, statement.settings()).name;
     }
     if (!alter.location) return;
     // The partitions stay where they are.
@@ -117,8 +125,10 @@ void run(Statement& statement, const AddColumns& add) {
   Catalog& catalog = statement.catalog();
   catalog.update(catalog.table_of_files(add.name, statement.settings()), [&](TableDefinition& table) {
     for (const Field& column : add.columns) {
-      if (!column.nullable) throw analysis_error("_LEGACY_ERROR_TEMP_1052", "A column that is added cannot be NOT NULL.");
-      table.schema.insert(table.schema.end() - std::ssize(table.partition_columns), stored_column(statement, column));
+      if (!column.nullable)
+        throw analysis_error("_LEGACY_ERROR_TEMP_1052", "A column that is added cannot be NOT NULL.");
+      table.schema.insert(table.schema.end() - std::ssize(table.partition_columns),
+                          stored_column(statement, table, column));
       if (metadata_text(column.metadata, kDefaultKey)) table.backfilled_columns.push_back(column.name);
     }
     check_unique_names(table.schema, statement.settings().case_sensitive);
@@ -130,26 +140,30 @@ void run(Statement& statement, const AlterColumn& alter) {
   catalog.update(catalog.table_of_files(alter.name, statement.settings()), [&](TableDefinition& table) {
     Field& column = column_named(table, alter.column[0], statement.settings());
     if (alter.column.size() > 1)
-      throw analysis_error("UNSUPPORTED_FEATURE.TABLE_OPERATION", "A table of files cannot alter a nested column.");
+      throw analysis_error("UNSUPPORTED_FEATURE.TABLE_OPERATION",
+                           "A table of files cannot alter a nested column.");
     if (std::ranges::contains(table.partition_columns, column.name))
-      throw analysis_error("CANNOT_ALTER_PARTITION_COLUMN", str_cat("The column `", column.name, "` partitions the table."));
+      throw analysis_error("CANNOT_ALTER_PARTITION_COLUMN",
+                           str_cat("The column `", column.name, "` partitions the table."));
     if (alter.type) {
       const Type& type = *alter.type;
       if (!differ_only_in_collations(column.type, type)) {
-        throw analysis_error("NOT_SUPPORTED_CHANGE_COLUMN", str_cat("The column `", column.name, "` cannot change from ",
-                                                                    column.type.sql(), " to ", type.sql(), '.'));
+        throw analysis_error("NOT_SUPPORTED_CHANGE_COLUMN",
+                             str_cat("The column `", column.name, "` cannot change from ", column.type.sql(),
+                                     " to ", type.sql(), '.'));
       }
       column.type = type.as_nullable();
     }
     if (alter.comment) set_metadata_text(column.metadata, kCommentKey, alter.comment);
     if (alter.default_text) set_metadata_text(column.metadata, kDefaultKey, *alter.default_text);
-    column = stored_column(statement, column);
+    column = stored_column(statement, alter.type ? table : TableDefinition{}, column);
   });
 }
 
 void run(Statement& statement, const RefusedTableOperation& operation) {
   statement.catalog().table_of_files(operation.name, statement.settings());
-  throw analysis_error("UNSUPPORTED_FEATURE.TABLE_OPERATION", str_cat("A table of files does not support ", operation.operation, '.'));
+  throw analysis_error("UNSUPPORTED_FEATURE.TABLE_OPERATION",
+                       str_cat("A table of files does not support ", operation.operation, '.'));
 }
 
 void run(Statement& statement, const RefreshTable& refresh) {

@@ -3,12 +3,14 @@
 #include "analyzer/insertion.h"
 #include "catalog/table_files.h"
 #include "formats/file_format.h"
+#include "plan/collations.h"
 #include "plan/expressions.h"
 #include "plan/plans.h"
 #include "session/partitions.h"
 #include "session/tables.h"
 #include "sources/schema_merge.h"
 #include "sql/char_types.h"
+#include "types/collation.h"
 #include "types/field_metadata.h"
 #include "types/value_text.h"
 
@@ -21,7 +23,8 @@ void match_columns(Names& names, const Schema& schema, std::string_view role, co
     const auto column = std::ranges::find_if(
         schema, [&](const Field& field) { return same_name(field.name, name, settings.case_sensitive); });
     if (column == schema.end())
-      throw analysis_error("COLUMN_NOT_DEFINED_IN_TABLE", str_cat("The table has no column `", name, "` to ", role, " by."));
+      throw analysis_error("COLUMN_NOT_DEFINED_IN_TABLE",
+                           str_cat("The table has no column `", name, "` to ", role, " by."));
     name = column->name;
     found.push_back(*column);
   }
@@ -43,13 +46,14 @@ void settle_columns(const Statement& statement, TableDefinition& table) {
   }
   if (!table.bucket_columns.empty() && table.buckets < 1)
     throw analysis_error("INVALID_BUCKET_COUNT", "A table has at least one bucket.");
-  for (Field& column : table.schema) column = stored_column(statement, column);
+  for (Field& column : table.schema) column = stored_column(statement, table, column);
   for (const std::string& name : table.partition_columns) {
     const auto column = std::ranges::find(table.schema, name, &Field::name);
     std::rotate(column, column + 1, table.schema.end());
   }
   // The writer refuses columns that the format or a folder's name cannot hold.
-  FileWrite trial{table.provider, "", {}, SaveMode::kAppend, table.partition_columns, source_options_of(table.options)};
+  FileWrite trial{
+      table.provider, "", {}, SaveMode::kAppend, table.partition_columns, source_options_of(table.options)};
   for (const Field& column : table.schema) trial.schema.push_back(queried_field(column));
   check_writable(trial, settings);
 }
@@ -58,15 +62,18 @@ void take_location(const Statement& statement, TableDefinition& table) {
   const Catalog& catalog = statement.catalog();
   const DatabaseDefinition database = catalog.database(table.database);
   table.location = absolute_location(table.location, catalog.location(database));
-  const auto path = std::ranges::find_if(table.options, [](const auto& option) { return ascii_lower(option.first) == "path"; });
+  const auto path = std::ranges::find_if(
+      table.options, [](const auto& option) { return ascii_lower(option.first) == "path"; });
   if (path != table.options.end()) {
     if (!table.location.empty())
-      throw SparkError(ErrorKind::kParse, "_LEGACY_ERROR_TEMP_0032", "Give LOCATION or the option path, not both.");
+      throw SparkError(ErrorKind::kParse, "_LEGACY_ERROR_TEMP_0032",
+                       "Give LOCATION or the option path, not both.");
     table.location = absolute_location(path->second, catalog.location(database));
     table.options.erase(path);
   }
   table.kind = table.location.empty() ? TableKind::kManaged : TableKind::kExternal;
-  if (table.location.empty() && !database.location.empty()) table.location = str_cat(database.location, '/', table.name);
+  if (table.location.empty() && !database.location.empty())
+    table.location = str_cat(database.location, '/', table.name);
   if (table.collation.empty()) table.collation = database.collation;
 }
 
@@ -85,8 +92,10 @@ void copy_shape(const TableDefinition& model, TableDefinition& table) {
 void infer_columns(const Statement& statement, TableDefinition& table) {
   const std::string location = statement.catalog().location(table);
   if (table.kind == TableKind::kManaged)
-    throw analysis_error("UNABLE_TO_INFER_SCHEMA", "The table needs columns, a query or a location with files.");
-  const TablePtr files = open_files({table.provider, {location}, std::nullopt, source_options_of(table.options)}, statement.settings());
+    throw analysis_error("UNABLE_TO_INFER_SCHEMA",
+                         "The table needs columns, a query or a location with files.");
+  const TablePtr files = open_files(
+      {table.provider, {location}, std::nullopt, source_options_of(table.options)}, statement.settings());
   table.schema = files->schema();
   table.partition_columns = partition_columns_of(*files);
 }
@@ -98,8 +107,10 @@ PlanPtr in_table_order(const PlanPtr& rows, const TableDefinition& table) {
   return make_plan(Project{rows, std::move(columns)});
 }
 
-/// Makes the table, in place of `replaced` if that is given. The files come first, so a failure leaves nothing.
-void create_table(Statement& statement, const CreateTable& create, const std::optional<TableDefinition>& replaced) {
+/// Makes the table, in place of `replaced` if that is given. The files come first, so a failure leaves
+/// nothing.
+void create_table(Statement& statement, const CreateTable& create,
+                  const std::optional<TableDefinition>& replaced) {
   Catalog& catalog = statement.catalog();
   const SqlSettings& settings = statement.settings();
   TableDefinition table = create.table;
@@ -124,8 +135,10 @@ void create_table(Statement& statement, const CreateTable& create, const std::op
 
   const std::string location = catalog.location(table);
   const bool reuses_folder = replaced && catalog.location(*replaced) == location;
-  if (table.kind == TableKind::kManaged && !reuses_folder && !is_vacant(location)) throw location_taken(location);
-  const bool overwrites = reuses_folder || create.if_exists == IfExists::kReplace || settings.flag("spark.sql.legacy.allowNonEmptyLocationInCTAS");
+  if (table.kind == TableKind::kManaged && !reuses_folder && !is_vacant(location))
+    throw location_taken(location);
+  const bool overwrites = reuses_folder || create.if_exists == IfExists::kReplace ||
+                          settings.flag("spark.sql.legacy.allowNonEmptyLocationInCTAS");
   if (rows && !overwrites && !is_vacant(location)) {
     throw analysis_error("CREATE_TABLE_AS_SELECT_WITH_NON_EMPTY_DIRECTORY",
                          str_cat("There are files at ", location_uri(location), " already."));
@@ -133,11 +146,14 @@ void create_table(Statement& statement, const CreateTable& create, const std::op
   Names partitions;
   if (rows) {
     const auto check_still_free = [&](const Names&) {
-      if (!overwrites && catalog.store().find<TableDefinition>(table.database, table.name)) throw table_exists(table);
+      if (!overwrites && catalog.store().find<TableDefinition>(table.database, table.name))
+        throw table_exists(table);
     };
     if (!overwrites && table.kind == TableKind::kManaged) remove_folder(location);
-    const SaveMode first_mode = table.kind == TableKind::kManaged ? SaveMode::kErrorIfExists : SaveMode::kAppend;
-    partitions = write_rows(statement, table, in_table_order(rows, table), overwrites ? SaveMode::kOverwrite : first_mode,
+    const SaveMode first_mode =
+        table.kind == TableKind::kManaged ? SaveMode::kErrorIfExists : SaveMode::kAppend;
+    partitions = write_rows(statement, table, in_table_order(rows, table),
+                            overwrites ? SaveMode::kOverwrite : first_mode,
                             {{"partitionOverwriteMode", "static"}}, check_still_free);
   }
   catalog.store().transact([&] {
@@ -151,42 +167,53 @@ void create_table(Statement& statement, const CreateTable& create, const std::op
     catalog.store().put(table.database, table);
     register_partitions(statement, table, partitions);
   });
-  if (replaced && replaced->kind == TableKind::kManaged && !reuses_folder) remove_folder(catalog.location(*replaced));
+  if (replaced && replaced->kind == TableKind::kManaged && !reuses_folder)
+    remove_folder(catalog.location(*replaced));
 }
 
 void append_to(Statement& statement, const TableDefinition& table, const CreateTable& create) {
   const TableDefinition& asked = create.table;
   if (table.is_view()) throw analysis_error("_LEGACY_ERROR_TEMP_1158", "Rows cannot be saved into a view.");
-  const std::string provider = asked.provider.empty() ? statement.setting("spark.sql.sources.default") : asked.provider;
+  const std::string provider =
+      asked.provider.empty() ? statement.setting("spark.sql.sources.default") : asked.provider;
   if (ascii_lower(provider) != ascii_lower(table.provider)) {
     throw analysis_error("_LEGACY_ERROR_TEMP_1159",
                          str_cat("The table's format is ", table.provider, ", not ", provider, '.'));
   }
   const PlanPtr rows = statement.analyze(create.query);
   if (rows->output.size() != table.schema.size()) {
-    throw analysis_error("_LEGACY_ERROR_TEMP_1161", str_cat("The table has ", table.schema.size(),
-                                                            " columns, and the rows have ", rows->output.size(), '.'));
+    throw analysis_error("_LEGACY_ERROR_TEMP_1161",
+                         str_cat("The table has ", table.schema.size(), " columns, and the rows have ",
+                                 rows->output.size(), '.'));
   }
   for (const Field& column : table.schema) {
-    const auto is_it = [&](const Attribute& given) { return same_name(given.name, column.name, statement.settings().case_sensitive); };
+    const auto is_it = [&](const Attribute& given) {
+      return same_name(given.name, column.name, statement.settings().case_sensitive);
+    };
     if (std::ranges::none_of(rows->output, is_it))
-      throw analysis_error("_LEGACY_ERROR_TEMP_1162", str_cat("The rows lack the column `", column.name, "`."));
+      throw analysis_error("_LEGACY_ERROR_TEMP_1162",
+                           str_cat("The rows lack the column `", column.name, "`."));
   }
   if (!std::ranges::equal(asked.partition_columns, table.partition_columns, {}, ascii_lower, ascii_lower)) {
-    throw analysis_error("_LEGACY_ERROR_TEMP_1163",
-                         str_cat("The table is partitioned by (", str_join(table.partition_columns, ", ", std::identity()),
-                                 "). Give the same to partitionBy."));
+    throw analysis_error(
+        "_LEGACY_ERROR_TEMP_1163",
+        str_cat("The table is partitioned by (", str_join(table.partition_columns, ", ", std::identity()),
+                "). Give the same to partitionBy."));
   }
-  run(statement, Insert{{{.name = full_name(table), .query = rows, .by_name = true, .options = asked.options}}});
+  run(statement,
+      Insert{{{.name = full_name(table), .query = rows, .by_name = true, .options = asked.options}}});
 }
 }  // namespace
 
-Field stored_column(const Statement& statement, Field column) {
+Field stored_column(const Statement& statement, const TableDefinition& table, Field column) {
+  if (!table.collation.empty())
+    column.type = with_default_collation(column.type, unspelled(collation_named(table.collation)));
   column.type = column.type.as_nullable();
   column.nullable = true;
   if (!metadata_text(column.metadata, kDefaultKey)) return column;
   const Value first = default_value(column, statement.catalog(), statement.settings())->as<Literal>()->value;
-  if (!metadata_text(column.metadata, kFirstDefaultKey)) set_metadata_text(column.metadata, kFirstDefaultKey, to_sql(first));
+  if (!metadata_text(column.metadata, kFirstDefaultKey))
+    set_metadata_text(column.metadata, kFirstDefaultKey, to_sql(first));
   return column;
 }
 
@@ -224,7 +251,8 @@ void run(Statement& statement, const DropTable& drop) {
   if (table->is_temporary()) {
     (table->database.empty() ? catalog.temp_views() : catalog.global_views()).drop(table->name);
   } else if (drop.is_view && !table->is_view()) {
-    throw analysis_error("WRONG_COMMAND_FOR_OBJECT_TYPE", str_cat(backticked(drop.name), " is a table. Use DROP TABLE."));
+    throw analysis_error("WRONG_COMMAND_FOR_OBJECT_TYPE",
+                         str_cat(backticked(drop.name), " is a table. Use DROP TABLE."));
   } else {
     drop_stored(catalog, *table);
   }

@@ -20,7 +20,7 @@ void run(Statement& statement, const DropTable& drop);
 void save_as_table(Statement& statement, CreateTable create, SaveMode mode);
 void drop_stored(Catalog& catalog, const TableDefinition& table);
 /// The column as a table keeps it, with its default checked.
-Field stored_column(const Statement& statement, Field column);
+Field stored_column(const Statement& statement, const TableDefinition& table, Field column);
 
 // table_insertion.cpp
 void run(Statement& statement, const Insert& insert);
@@ -41,5 +41,6 @@ void run(Statement& statement, const RefreshTable& refresh);
 void run(Statement& statement, const CreateView& create);
 void run(Statement& statement, const AlterView& alter);
 /// A temporary view of a resolved plan.
-void add_resolved_view(Statement& statement, const std::string& name, ViewLifetime lifetime, PlanPtr plan, bool replace);
+void add_resolved_view(Statement& statement, const std::string& name, ViewLifetime lifetime, PlanPtr plan,
+                       bool replace);
 }  // namespace skiff

@@ -9,7 +9,9 @@
 #include "sources/partition_folders.h"
 #include "sources/schema_merge.h"
 #include "sources/staged_folder.h"
+#include "types/collation.h"
 #include "vector/key_table.h"
+#include "vector/packed_structs.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -62,7 +64,8 @@ WrittenColumns divide_columns(const FileWrite& write, bool case_sensitive) {
                                Type::structure(write.schema).name(), '.'));
     }
     if (field->type.is_nested() || field->type.is(TypeId::kNull) ||
-        field->type.is(TypeId::kCalendarInterval)) {
+        field->type.is(TypeId::kCalendarInterval) || is_collated(field->type) ||
+        is_packed_struct(field->type)) {
       throw SparkError(
           ErrorKind::kAnalysis, "INVALID_PARTITION_COLUMN_DATA_TYPE",
           str_cat("The column `", name, "` of type ", field->type.sql(), " cannot name folders."));
@@ -259,7 +262,9 @@ class FileWriter final : public Writer {
 }  // namespace
 
 void check_writable(const FileWrite& write, const SqlSettings& settings) {
-  file_format(write.format).make_encoder(divide_columns(write, settings.case_sensitive).data_schema, Options(write.options, settings));
+  file_format(write.format)
+      .make_encoder(divide_columns(write, settings.case_sensitive).data_schema,
+                    Options(write.options, settings));
 }
 
 std::unique_ptr<Writer> open_file_writer(const FileWrite& write, const SqlSettings& settings) try {

@@ -4,6 +4,7 @@
 #include "sql/command_parser.h"
 #include "sql/literal_parser.h"
 #include "sql/type_parser.h"
+#include "types/collation.h"
 #include "types/field_metadata.h"
 
 // The clauses that several commands share.
@@ -38,7 +39,8 @@ Properties CommandParser::properties() {
   do {
     const size_t start = in_.position();
     const std::string key = in_.at(TokenKind::kString) ? in_.next().text : property_key();
-    if (!in_.accept("=") && in_.at_any({",", ")"})) fail_not_allowed(str_cat("The key ", key, " needs a value."));
+    if (!in_.accept("=") && in_.at_any({",", ")"}))
+      fail_not_allowed(str_cat("The key ", key, " needs a value."));
     std::optional<std::string> value;
     if (in_.at(TokenKind::kNumber)) {
       in_.next();
@@ -103,11 +105,13 @@ std::string CommandParser::expression_text() {
 }
 
 bool CommandParser::accept_constraint() {
-  const bool found = in_.at("constraint") && in_.at_any({"check", "primary", "unique", "foreign", "references"}, 2);
+  const bool found =
+      in_.at("constraint") && in_.at_any({"check", "primary", "unique", "foreign", "references"}, 2);
   if (!found && !(in_.at_any({"check", "unique"}) && !in_.at_name(1)) &&
       !(in_.at_any({"primary", "foreign"}) && in_.at("key", 1)))
     return false;
-  while (!at_end() && !in_.at_any({",", ")"})) in_.seek(in_.position() + (in_.at("(") ? in_.closer() : 0) + 1);
+  while (!at_end() && !in_.at_any({",", ")"}))
+    in_.seek(in_.position() + (in_.at("(") ? in_.closer() : 0) + 1);
   return true;
 }
 
@@ -142,7 +146,9 @@ Field CommandParser::column(std::string name, std::string& refused) {
   }
 }
 
-std::string CommandParser::default_collation() { return in_.multipart_name().back(); }
+std::string CommandParser::default_collation() {
+  return collation_name(collation_named(read_collation_name(in_)));
+}
 
 std::optional<SchemaMode> CommandParser::schema_mode() {
   if (!accept_clause({"with", "schema"})) return std::nullopt;

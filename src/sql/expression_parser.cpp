@@ -4,6 +4,7 @@
 #include "sql/keywords.h"
 #include "sql/literal_parser.h"
 #include "sql/type_parser.h"
+#include "sql/variant_path.h"
 
 namespace skiff {
 namespace {
@@ -170,7 +171,10 @@ ExprPtr Grammar::unary() {
       value = expr(first, UnresolvedCast{value, read_type(in_)});
     } else if (in_.at("collate") && in_.at_name(1)) {
       in_.next();
-      value = call(first, "collate", {value, make_literal(Value::of_string(in_.multipart_name().back()))});
+      value = call(first, "collate", {value, make_literal(Value::of_string(read_collation_name(in_)))});
+    } else if (in_.at(":") && (in_.at_name(1) || in_.at("[", 1))) {
+      in_.next();
+      value = read_variant_extraction(in_, first, value);
     } else {
       return value;
     }

@@ -1,7 +1,9 @@
 #include "sql/type_parser.h"
 
 #include "sql/char_types.h"
+#include "types/collation.h"
 #include "types/json_string.h"
+#include "types/spatial.h"
 
 namespace skiff {
 namespace {
@@ -19,6 +21,7 @@ constexpr std::pair<std::string_view, TypeId> kPlainTypes[] = {{"void", TypeId::
                                                                {"real", TypeId::kFloat},
                                                                {"double", TypeId::kDouble},
                                                                {"binary", TypeId::kBinary},
+                                                               {"variant", TypeId::kVariant},
                                                                {"date", TypeId::kDate},
                                                                {"timestamp_ltz", TypeId::kTimestamp},
                                                                {"timestamp_ntz", TypeId::kTimestampNtz}};
@@ -39,7 +42,8 @@ Type read_nested(TokenCursor& in, std::string_view kind, size_t first) {
     in.fail(first, str_cat("INCOMPLETE_TYPE_DEFINITION.", shape),
             str_cat(shape, " needs its contents, in <>."));
   }
-  Type type = kind == "struct" ? Type::structure(in.list([&] { return read_field(in); })) : read_stored_type(in);
+  Type type =
+      kind == "struct" ? Type::structure(in.list([&] { return read_field(in); })) : read_stored_type(in);
   if (kind == "array") type = Type::array(type);
   if (kind == "map") {
     in.expect(",");
@@ -62,12 +66,15 @@ Type checked_decimal(const TokenCursor& in, size_t first, const std::vector<int3
   return Type::decimal(precision, scale);
 }
 
-void read_collation(TokenCursor& in) {
-  if (!in.accept("collate")) return;
-  const std::string collation = in.multipart_name().back();
-  if (ascii_lower(collation) != "utf8_binary") throw unsupported(str_cat("the collation ", collation));
-}
 }  // namespace
+
+std::string read_collation_name(TokenCursor& in) {
+  const std::vector<std::string> parts = in.multipart_name();
+  const bool built_in =
+      parts.size() == 3 && ascii_lower(parts[0]) == "system" && ascii_lower(parts[1]) == "builtin";
+  if (!built_in) collation_named(str_join(parts, ".", std::identity()));
+  return parts.back();
+}
 
 Schema read_columns(TokenCursor& in) {
   return without_length_limits(Type::structure(in.list([&] { return read_field(in); }))).fields();
@@ -110,8 +117,11 @@ Type read_stored_type(TokenCursor& in) {
     if (!interval_field_named(in.peek().text)) return TypeId::kCalendarInterval;
     return read_interval_fields(in, "_LEGACY_ERROR_TEMP_0028");
   }
-  if (word == "variant" || word == "geometry" || word == "geography") {
-    throw unsupported(str_cat("the type ", word));
+  if ((word == "geometry" || word == "geography") && in.accept("(")) {
+    const TypeId id = word == "geometry" ? TypeId::kGeometry : TypeId::kGeography;
+    const int srid = in.accept("any") ? kAnySrid : checked_srid(id, in.integer());
+    in.expect(")");
+    return Type::spatial(id, srid);
   }
   std::vector<int32_t> sizes;
   if (in.accept("(")) {
@@ -126,9 +136,10 @@ Type read_stored_type(TokenCursor& in) {
     in.fail(first, "DATATYPE_MISSING_SIZE", str_cat(word, " needs a length, as in ", word, "(10)."));
   }
   if ((sized_string && sizes.size() == 1) || (word == "string" && sizes.empty())) {
-    read_collation(in);
-    if (!sized_string) return TypeId::kString;
-    return Type::string(kBinaryCollation, word == "varchar" ? LengthLimit::kVarchar : LengthLimit::kChar, sizes[0]);
+    const CollationId collation =
+        in.accept("collate") ? collation_named(read_collation_name(in)) : kBinaryCollation;
+    if (!sized_string) return Type::string(collation);
+    return Type::string(collation, word == "varchar" ? LengthLimit::kVarchar : LengthLimit::kChar, sizes[0]);
   }
   if (word == "time" && sizes.size() <= 1) {
     in.accept_all({"without", "time", "zone"});

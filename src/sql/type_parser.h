@@ -15,4 +15,6 @@ Schema read_columns(TokenCursor& in);
 std::optional<IntervalField> interval_field_named(std::string_view word);
 /// `DAY` or `DAY TO SECOND`, as an interval type.
 Type read_interval_fields(TokenCursor& in, std::string_view condition_if_reversed);
+/// The last part of the name of a collation, as written. Throws if there is no such collation.
+std::string read_collation_name(TokenCursor& in);
 }  // namespace skiff

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "errors/spark_error.h"
+#include "types/collation.h"
+#include "types/spatial.h"
 
 namespace skiff {
 namespace {
@@ -134,7 +136,8 @@ bool Type::operator==(const Type& other) const {
 }
 
 bool Type::same_shape(const Type& other) const {
-  return id_ == other.id_ && first_ == other.first_ && second_ == other.second_ && third_ == other.third_ &&
+  return id_ == other.id_ && first_ == other.first_ && unspelled(second_) == unspelled(other.second_) &&
+         third_ == other.third_ &&
          std::ranges::equal(fields(), other.fields(), [](const Field& left, const Field& right) {
            return left.type.same_shape(right.type);
          });
@@ -159,8 +162,15 @@ std::string Type::name() const {
     case TypeId::kDecimal:
       return str_cat("decimal(", precision(), ',', scale(), ')');
     case TypeId::kString:
+      if (collation() != kBinaryCollation)
+        return str_cat(with_collation(*this, kBinaryCollation).name(), " collate ",
+                       collation_name(collation()));
       if (length_limit() == LengthLimit::kNone) return "string";
       return str_cat(length_limit() == LengthLimit::kChar ? "char(" : "varchar(", length(), ')');
+    case TypeId::kGeometry:
+    case TypeId::kGeography:
+      return str_cat(kTypeNames[static_cast<size_t>(id_)], '(', srid() == kAnySrid ? "any" : str_cat(srid()),
+                     ')');
     case TypeId::kTime:
       return str_cat("time(", precision(), ')');
     case TypeId::kYearMonthInterval:
@@ -191,6 +201,8 @@ std::string Type::sql() const {
     return str_cat(id_ == TypeId::kMap ? "MAP<" : "ARRAY<",
                    str_join(fields(), ", ", [](const Field& field) { return field.type.sql(); }), '>');
   }
+  if (collation() != kBinaryCollation)
+    return str_cat(with_collation(*this, kBinaryCollation).sql(), " COLLATE ", collation_name(collation()));
   std::string text = name();
   for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
   return text;

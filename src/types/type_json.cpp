@@ -3,7 +3,9 @@
 #include <simdjson.h>
 
 #include "errors/spark_error.h"
+#include "types/collation.h"
 #include "types/json_string.h"
+#include "types/spatial.h"
 
 namespace skiff {
 std::string json_type_name(const Type& type) {
@@ -16,6 +18,10 @@ std::string json_type_name(const Type& type) {
       return "integer";
     case TypeId::kLong:
       return "long";
+    case TypeId::kGeometry:
+      return str_cat("geometry(", crs_name(type.srid()), ')');
+    case TypeId::kGeography:
+      return str_cat("geography(", crs_name(type.srid()), ", SPHERICAL)");
     case TypeId::kArray:
       return "array";
     case TypeId::kMap:
@@ -36,6 +42,10 @@ const std::vector<std::pair<std::string, Type>>& named_types() {
     std::vector<std::pair<std::string, Type>> all;
     const auto add = [&](const Type& type) { all.emplace_back(json_type_name(type), type); };
     for (int id = 0; id < static_cast<int>(TypeId::kArray); ++id) add(static_cast<TypeId>(id));
+    for (const int srid : {kAnySrid, 0, 3857, kDefaultGeographySrid}) {
+      add(Type::spatial(TypeId::kGeometry, srid));
+      add(Type::spatial(TypeId::kGeography, srid));
+    }
     for (int precision = 0; precision <= 9; ++precision) add(Type::time(precision));
     constexpr int kFirstDayField = static_cast<int>(IntervalField::kDay);
     for (int start = 0; start <= static_cast<int>(IntervalField::kSecond); ++start) {
@@ -55,13 +65,40 @@ const std::vector<std::pair<std::string, Type>>& named_types() {
 
 Type type_from_element(simdjson::dom::element json);
 
+/// A struct's field keeps the collations of its strings in its metadata, under paths such as "name.element".
+/// This replaces each such string by what `visit` gives for it and its path.
+Type map_strings(const Type& type, const std::string& path,
+                 const std::function<Type(const Type&, const std::string&)>& visit) {
+  if (type.is(TypeId::kString)) return visit(type, path);
+  if (!type.user_type().empty()) return type;
+  const auto part = [&](size_t index) {
+    return map_strings(type.fields()[index].type, path + '.' + type.fields()[index].name, visit);
+  };
+  if (type.is(TypeId::kArray)) return Type::array(part(0), type.fields()[0].nullable);
+  return type.is(TypeId::kMap) ? Type::map(part(0), part(1), type.fields()[1].nullable) : type;
+}
+
+/// The object's JSON without one member; empty if it has no other.
+std::string object_without(simdjson::dom::object object, std::string_view left_out) {
+  std::string text;
+  for (const auto [key, value] : object) {
+    if (key != left_out)
+      text += str_cat(text.empty() ? '{' : ',', json_string(key), ':', simdjson::minify(value));
+  }
+  return text.empty() ? text : text + '}';
+}
+
 Field field_from_element(simdjson::dom::element json) {
   Field field{.name = std::string(json["name"].get_string().value()),
               .type = type_from_element(json["type"])};
   if (const auto nullable = json["nullable"]; nullable.is_bool()) field.nullable = nullable.get_bool();
   if (const auto metadata = json["metadata"]; metadata.is_object() && metadata.get_object().size() > 0) {
-    if (metadata["__COLLATIONS"].is_object()) throw unsupported("collations");
-    field.metadata = simdjson::minify(metadata);
+    field.metadata = object_without(metadata.get_object(), "__COLLATIONS");
+    field.type = map_strings(field.type, field.name, [&](const Type& string, const std::string& path) {
+      std::string_view name;
+      if (metadata["__COLLATIONS"][path].get(name) != simdjson::SUCCESS) return string;
+      return with_collation(string, collation_named(name.substr(name.find('.') + 1)));
+    });
   }
   return field;
 }
@@ -69,6 +106,10 @@ Field field_from_element(simdjson::dom::element json) {
 Type type_from_element(simdjson::dom::element json) {
   const std::string_view name = json.is_string() ? json.get_string() : json["type"].get_string();
   if (json.is_string()) {
+    constexpr std::string_view kCollate = " collate ";
+    if (const size_t at = name.find(kCollate); at != std::string_view::npos)
+      return with_collation(type_from_json(json_string(name.substr(0, at))),
+                            collation_named(name.substr(at + kCollate.size())));
     for (const auto& [known, type] : named_types()) {
       if (known == name) return type;
     }
@@ -87,12 +128,23 @@ Type type_from_element(simdjson::dom::element json) {
     for (const simdjson::dom::element item : items) fields.push_back(field_from_element(item));
     return Type::structure(std::move(fields));
   } else if (name == "udt") {
-    return type_from_element(json["sqlType"]);
+    return type_from_element(json["sqlType"]).with_user_type(object_without(json.get_object(), "sqlType"));
   }
   throw unsupported(str_cat("the type \"", name, '"'));
 }
 
-std::string field_to_json(const Field& field) {
+std::string field_to_json(Field field) {
+  std::string collations;
+  field.type = map_strings(field.type, field.name, [&](const Type& string, const std::string& path) {
+    if (!is_collated(string)) return string;
+    const CollationId id = string.collation();
+    collations += str_cat(collations.empty() ? "" : ",", json_string(path),
+                          is_icu_collation(id) ? ":\"icu." : ":\"spark.", collation_name(id), '"');
+    return with_collation(string, kBinaryCollation);
+  });
+  if (!collations.empty())
+    field.metadata = str_cat(R"({"__COLLATIONS":{)", collations, '}',
+                             field.metadata.size() <= 2 ? "}" : ',' + field.metadata.substr(1));
   return str_cat(R"({"name":)", json_string(field.name), R"(,"type":)", type_to_json(field.type),
                  R"(,"nullable":)", json_boolean(field.nullable), R"(,"metadata":)",
                  field.metadata.empty() ? "{}" : field.metadata, '}');
@@ -100,6 +152,9 @@ std::string field_to_json(const Field& field) {
 }  // namespace
 
 std::string type_to_json(const Type& type) {
+  if (const std::string& user = type.user_type(); !user.empty())
+    return str_cat(user.substr(0, user.size() - 1), R"(,"sqlType":)", type_to_json(type.with_user_type({})),
+                   '}');
   const std::vector<Field>& fields = type.fields();
   switch (type.id()) {
     case TypeId::kArray:

@@ -9,6 +9,6 @@ namespace skiff {
 std::string json_type_name(const Type& type);
 /// Spark's JSON form of a type, as in `DataType.json`.
 std::string type_to_json(const Type& type);
-/// The reverse. A user-defined type becomes the type that stores it. Throws SparkError.
+/// The reverse.  Throws SparkError.
 Type type_from_json(std::string_view text);
 }  // namespace skiff

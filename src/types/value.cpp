@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "types/collation.h"
+
 namespace skiff {
 Value Value::of_integer(Type type, Int128 value) {
   Value result(std::move(type));
@@ -47,6 +49,7 @@ int compare_values(const Value& left, const Value& right) {
     return static_cast<int>(right.is_null()) - static_cast<int>(left.is_null());
   if (left.integer() != right.integer()) return left.integer() < right.integer() ? -1 : 1;
   if (const int order = compare_reals(left.real(), right.real())) return order;
+  if (is_collated(left.type())) return compare_collated(left.bytes(), right.bytes(), left.type().collation());
   if (const int order = left.bytes().compare(right.bytes())) return order < 0 ? -1 : 1;
   const size_t shared = std::min(left.items().size(), right.items().size());
   for (size_t i = 0; i < shared; ++i) {

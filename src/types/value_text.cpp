@@ -4,10 +4,12 @@
 
 #include "errors/str_cat.h"
 #include "types/binary_text.h"
+#include "types/collation.h"
 #include "types/datetime_text.h"
 #include "types/decimal.h"
 #include "types/interval_text.h"
 #include "types/real_text.h"
+#include "types/variant.h"
 
 namespace skiff {
 namespace {
@@ -46,8 +48,12 @@ std::string to_sql(const Value& value, const TimeZone& zone) {
   if (value.is_null()) return type.is(TypeId::kNull) ? "NULL" : str_cat("CAST(NULL AS ", type.sql(), ')');
   if (type.is_nested()) return nested_literal(value, zone);
   if (type.is_floating()) return real_literal(value);
+  if (is_collated(type))
+    return str_cat(quoted_string(value.bytes()), " collate ", collation_name(type.collation()));
+  if (type.is(TypeId::kVariant))
+    return str_cat("PARSE_JSON(", quoted_string(Variant(value.bytes()).json(zone)), ')');
   if (type.is(TypeId::kString)) return quoted_string(value.bytes());
-  if (type.is(TypeId::kBinary)) return str_cat("X'", to_hex(value.bytes()), '\'');
+  if (type.physical() == Physical::kString) return str_cat("X'", to_hex(value.bytes()), '\'');
   std::string text = format_integer_slot(value.integer(), type, zone);
   switch (type.id()) {
     case TypeId::kByte:

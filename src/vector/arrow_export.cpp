@@ -6,12 +6,15 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 #include <arrow/type_traits.h>
+#include <arrow/util/key_value_metadata.h>
 
 #include <limits>
 #include <map>
 
 #include "types/interval_text.h"
+#include "types/spatial.h"
 #include "vector/arrow_status.h"
+#include "vector/packed_structs.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -66,8 +69,21 @@ ArrowType arrow_struct(const Schema& fields, const ArrowOptions& options) {
   return arrow::struct_(children);
 }
 
+/// The client knows these structs by the metadata of their second field.
+ArrowType arrow_packed_struct(const Type& type) {
+  arrow::FieldVector fields = arrow_struct(unpacked_type(type).fields(), {})->fields();
+  const auto marks = arrow::key_value_metadata({type.name().substr(0, type.name().find('('))}, {"true"});
+  if (is_spatial(type)) marks->Append("srid", str_cat(type.srid()));
+  fields[1] = fields[1]->WithMetadata(marks);
+  return arrow::struct_(fields);
+}
+
 ArrowType arrow_type(const Type& type, const ArrowOptions& options) {
   switch (type.id()) {
+    case TypeId::kVariant:
+    case TypeId::kGeometry:
+    case TypeId::kGeography:
+      return arrow_packed_struct(type);
     case TypeId::kNull:
       return arrow::null();
     case TypeId::kBoolean:
@@ -174,6 +190,7 @@ ArrowBuffer fixed_width_slots(const Vector& vector) {
 /// Requires: `vector` is flat.
 std::shared_ptr<arrow::ArrayData> to_arrow(const Vector& vector, const ArrowType& type) {
   if (type->id() == arrow::Type::NA) return arrow::ArrayData::Make(type, vector.size, {nullptr}, vector.size);
+  if (is_packed_struct(vector.type)) return to_arrow(*unpack_structs(vector), type);
   auto data = arrow::ArrayData::Make(
       type, vector.size,
       {vector.validity ? share(vector.validity, Vector::validity_bytes(vector.size)) : nullptr});

@@ -5,12 +5,16 @@
 #include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/bitmap_ops.h>
+#include <arrow/util/key_value_metadata.h>
 
+#include <charconv>
 #include <limits>
 
 #include "types/calendar.h"
 #include "types/interval_text.h"
+#include "types/spatial.h"
 #include "vector/arrow_status.h"
+#include "vector/packed_structs.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -23,6 +27,24 @@ SparkError unsupported_arrow(const arrow::DataType& type) {
 }
 
 Schema spark_fields(const arrow::FieldVector& fields);
+bool stored_alike(const Type& left, const Type& right);
+
+/// The struct, unless the metadata of its second field marks it as a variant or a spatial value.
+Type struct_or_packed(const arrow::DataType& type) {
+  const Type plain = Type::structure(spark_fields(type.fields()));
+  const auto marks = type.num_fields() == 2 ? type.field(1)->metadata() : nullptr;
+  if (!marks) return plain;
+  Type packed = plain;
+  if (marks->Contains("variant")) packed = TypeId::kVariant;
+  if (marks->Contains("geometry") || marks->Contains("geography")) {
+    const TypeId id = marks->Contains("geometry") ? TypeId::kGeometry : TypeId::kGeography;
+    const std::string text = marks->Get("srid").ValueOr("");
+    int srid = kAnySrid;
+    std::from_chars(text.data(), text.data() + text.size(), srid);
+    packed = Type::spatial(id, srid == kAnySrid ? srid : checked_srid(id, srid));
+  }
+  return is_packed_struct(packed) && stored_alike(plain, unpacked_type(packed)) ? packed : plain;
+}
 
 Type spark_type(const arrow::DataType& type) {
   switch (type.id()) {
@@ -78,7 +100,7 @@ Type spark_type(const arrow::DataType& type) {
       return Type::map(entry[0].type, entry[1].type, entry[1].nullable);
     }
     case Id::STRUCT:
-      return Type::structure(spark_fields(type.fields()));
+      return struct_or_packed(type);
     case Id::DICTIONARY:
       return spark_type(*static_cast<const arrow::DictionaryType&>(type).value_type());
     default:
@@ -170,6 +192,7 @@ VectorPtr from_dictionary(const arrow::DictionaryArray& array, const Type& type)
 VectorPtr from_arrow(const arrow::Array& array, const Type& type) {
   if (array.length() > std::numeric_limits<int32_t>::max())
     check_arrow(arrow::Status::Invalid("too many rows"));
+  if (is_packed_struct(type)) return pack_structs(*from_arrow(array, unpacked_type(type)), type);
   const auto rows = static_cast<RowIndex>(array.length());
   const MutableVectorPtr vector = make_flat(type, rows);
   switch (array.type_id()) {

@@ -8,7 +8,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "types/collation.h"
 #include "types/value.h"
+#include "vector/builder.h"
 #include "vector/dispatch.h"
 
 namespace skiff {
@@ -78,6 +80,9 @@ int compare_rows(const Vector& left, RowIndex left_row, const Vector& right, Row
   if (left_null || right_null) return static_cast<int>(right_null) - static_cast<int>(left_null);
   if (first.physical != second.physical)
     return sign_of_order(decimal_at(first, left_row), decimal_at(second, right_row));
+  if (is_collated(first.type))
+    return compare_collated(first.data<StringView>()[left_row].view(),
+                            second.data<StringView>()[right_row].view(), first.type.collation());
   if (is_scalar(first.physical)) {
     return dispatch_scalar(first.physical, [&]<class T>() {
       return sign_of_order(first.data<T>()[left_row], second.data<T>()[right_row]);
@@ -105,6 +110,8 @@ uint64_t hash_row(const Vector& vector, RowIndex row) {
   const Vector& flat = vector.flat();
   row = vector.flat_row(row);
   if (flat.is_null(row)) return kNullHash;
+  if (is_collated(flat.type))
+    return hash_slot(StringView(collation_key(flat.data<StringView>()[row].view(), flat.type.collation())));
   if (is_scalar(flat.physical)) {
     return dispatch_scalar(flat.physical, [&]<class T>() { return hash_slot(flat.data<T>()[row]); });
   }
@@ -121,10 +128,23 @@ uint64_t hash_row(const Vector& vector, RowIndex row) {
   return hash_integer(hash);
 }
 
+VectorPtr as_collation_keys(const VectorPtr& vector) {
+  if (!is_collated(vector->type)) return vector;
+  VectorBuilder keys(TypeId::kBinary, vector->size);
+  const Vector& flat = vector->flat();
+  for (RowIndex row = 0; row < vector->size; ++row) {
+    const RowIndex slot = vector->flat_row(row);
+    flat.is_null(slot)
+        ? keys.append_null()
+        : keys.append_string(collation_key(flat.data<StringView>()[slot].view(), vector->type.collation()));
+  }
+  return keys.finish();
+}
+
 void hash_rows(const Vector& vector, uint64_t* hashes, bool first) {
   const RowIndex rows = vector.size;
   if (first) std::fill_n(hashes, rows, 0);
-  if (!is_scalar(vector.physical) || vector.is_constant()) {
+  if (!is_scalar(vector.physical) || vector.is_constant() || is_collated(vector.type)) {
     for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], hash_row(vector, row));
     return;
   }

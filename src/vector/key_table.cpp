@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "types/collation.h"
 #include "vector/compare.h"
 #include "vector/dispatch.h"
 #include "vector/longs.h"
@@ -58,7 +59,8 @@ size_t find_tag(const uint64_t* slots, size_t mask, uint64_t hash) {
 void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* ids,
                      uint8_t* __restrict equal) {
   const RowIndex rows = key.size;
-  const bool plain = is_integer(key.physical) || key.physical == Physical::kString;
+  const bool plain =
+      is_integer(key.physical) || (key.physical == Physical::kString && !is_collated(key.type));
   if (!plain || key.physical != stored.physical) {
     for (RowIndex row = 0; row < rows; ++row)
       equal[row] &= static_cast<uint8_t>(compare_rows(key, row, stored, ids[row]) == 0);

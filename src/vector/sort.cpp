@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "types/collation.h"
 #include "vector/compare.h"
 #include "vector/dispatch.h"
 #include "vector/rearrange.h"
@@ -46,7 +47,7 @@ class RowSorter {
  public:
   RowSorter(std::span<const VectorPtr> keys, std::span<const SortOrder> orders, RowIndex rows)
       : orders_(orders), entries_(Buffer::of<hwy::uint128_t>(rows)) {
-    for (const VectorPtr& key : keys) keys_.push_back(flatten(key));
+    for (const VectorPtr& key : keys) keys_.push_back(flatten(as_collation_keys(key)));
   }
 
   void sort(RowIndex* rows, size_t count) {
@@ -133,6 +134,8 @@ int compare_in_order(const Vector& left, RowIndex left_row, const Vector& right,
 }
 
 std::vector<uint64_t> sort_prefixes(const Vector& vector, SortOrder order) {
+  if (is_collated(vector.type))
+    return sort_prefixes(*as_collation_keys(std::make_shared<Vector>(vector)), order);
   std::vector<uint64_t> prefixes(vector.size, 1);
   const Vector& flat = vector.flat();
   const uint64_t flip = order.ascending ? 0 : ~uint64_t{0};

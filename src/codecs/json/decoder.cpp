@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codecs/json/scalars.h"
+#include "codecs/json/variants.h"
 #include "errors/spark_error.h"
 
 namespace skiff {
@@ -34,7 +35,7 @@ class JsonDecoder::Reading {
       if (!object)
         reject(root && root->is(JsonKind::kArray) ? "CANNOT_PARSE_JSON_ARRAYS_AS_STRUCTS" : kGeneral);
       read_struct(object ? *root : kAbsent, shape, out);
-    } else if (!root || root->is(JsonKind::kNull)) {
+    } else if (!root || (root->is(JsonKind::kNull) && !shape.type.is(TypeId::kVariant))) {
       reject(kGeneral);
       out.append_null();
     } else if (object && shape.type.is(TypeId::kArray) && shape.children[0].type.is(TypeId::kStruct)) {
@@ -66,6 +67,7 @@ class JsonDecoder::Reading {
 
   /// Appends one row, which is null if the result is false.
   bool read(const JsonNode& node, const Shape& shape, VectorBuilder& out) {
+    if (shape.type.is(TypeId::kVariant) && &node != &kAbsent) return read_variant(node, out);
     if (node.is(JsonKind::kNull) || shape.type.is(TypeId::kNull)) {
       out.append_null();
       return true;
@@ -77,6 +79,14 @@ class JsonDecoder::Reading {
     reject(word ? "CANNOT_PARSE_STRING_AS_DATATYPE" : kGeneral);
     out.append_null();
     return false;
+  }
+
+  bool read_variant(const JsonNode& node, VectorBuilder& out) {
+    VariantBuilder variant;
+    const bool distinct = append_json_to_variant(node, variant);
+    if (!distinct) reject(kGeneral);
+    distinct ? out.append_string(variant.finish()) : out.append_null();
+    return distinct;
   }
 
   bool read_nested(const JsonNode& node, const Shape& shape, VectorBuilder& out) {

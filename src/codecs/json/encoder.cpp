@@ -8,7 +8,9 @@
 #include "errors/spark_error.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
+#include "types/spatial.h"
 #include "types/value_text.h"
+#include "types/variant.h"
 #include "vector/builder.h"
 
 namespace skiff {
@@ -52,6 +54,8 @@ class JsonWriting {
       out_ += "null";
     } else if (type.is(kString)) {
       write_string(flat.data<StringView>()[row].view());
+    } else if (type.is(kVariant)) {
+      Variant(flat.data<StringView>()[row].view()).append_json(out_, *options_.zone);
     } else if (type.is(kBinary)) {
       write_string(base64_line(flat.data<StringView>()[row].view()));
     } else if (type.is(kArray)) {
@@ -143,6 +147,7 @@ class JsonWriting {
 }  // namespace
 
 void check_json_encodable(const Type& type) {
+  if (is_spatial(type)) throw unsupported(str_cat("JSON of ", type.sql()));
   if (type.is(kMap) && !has_key_text(type.fields()[0].type))
     throw unsupported(str_cat("JSON of a map with keys of ", type.fields()[0].type.sql()));
   for (const Field& field : type.fields()) check_json_encodable(field.type);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "casts/coercion.h"
 #include "types/decimal.h"
 
 namespace skiff {
@@ -39,7 +40,8 @@ Type infer_scalar_type(const JsonNode& node, const JsonOptions& options) {
 }
 
 Type merge_number_types(const Type& left, const Type& right) {
-  if (left.is(kDouble) || right.is(kDouble)) return kDouble;
+  if (left.is_floating() || right.is_floating())
+    return left.is(kLong) || right.is(kLong) ? std::max(left.id(), right.id()) : kDouble;
   const Type first = decimal_type_for(left);
   const Type second = decimal_type_for(right);
   const int scale = std::max(first.scale(), second.scale());
@@ -48,13 +50,14 @@ Type merge_number_types(const Type& left, const Type& right) {
   return precision > Type::kMaxPrecision ? Type(kDouble) : Type::decimal(precision, scale);
 }
 
-Type merge_sorted_fields(const Schema& left, const Schema& right) {
+Type merge_sorted_fields(const Schema& left, const Schema& right, TypeId otherwise) {
   Schema fields;
   auto other = right.begin();
   for (const Field& field : left) {
     while (other != right.end() && other->name < field.name) fields.push_back(*other++);
     const bool shared = other != right.end() && other->name == field.name;
-    fields.push_back({field.name, shared ? merge_json_types(field.type, other++->type) : field.type});
+    fields.push_back(
+        {field.name, shared ? merge_json_types(field.type, other++->type, otherwise) : field.type});
   }
   fields.insert(fields.end(), other, right.end());
   return Type::structure(std::move(fields));
@@ -75,14 +78,16 @@ Type infer_json_type(const JsonNode& node, const JsonOptions& options) {
   return Type::structure(std::move(fields));
 }
 
-Type merge_json_types(const Type& left, const Type& right) {
+Type merge_json_types(const Type& left, const Type& right, TypeId otherwise) {
   if (left.is(kNull)) return right;
   if (right.is(kNull)) return left;
   if (left.is(kArray) && right.is(kArray))
-    return Type::array(merge_json_types(left.element(), right.element()));
-  if (left.is(kStruct) && right.is(kStruct)) return merge_sorted_fields(left.fields(), right.fields());
+    return Type::array(merge_json_types(left.element(), right.element(), otherwise));
+  if (left.is(kStruct) && right.is(kStruct))
+    return merge_sorted_fields(left.fields(), right.fields(), otherwise);
   if (left == right) return left;
-  return left.is_numeric() && right.is_numeric() ? merge_number_types(left, right) : kString;
+  if (is_datetime(left) && is_datetime(right)) return common_type(left, right, true).value();
+  return left.is_numeric() && right.is_numeric() ? merge_number_types(left, right) : otherwise;
 }
 
 std::optional<Type> settle_json_type(const Type& type, const JsonOptions& options) {

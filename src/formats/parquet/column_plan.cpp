@@ -4,6 +4,8 @@
 
 #include "errors/spark_error.h"
 #include "formats/file_format.h"
+#include "formats/parquet/spark_schema.h"
+#include "types/spatial.h"
 
 namespace skiff::parquet {
 namespace {
@@ -36,6 +38,14 @@ ColumnPlan plan_node(const SchemaNode* node, const Type& type, const std::string
                      const ReadSettings& settings) {
   if (node == nullptr || first_leaf(*node) == nullptr) return {.type = type};
   if (type.is(TypeId::kNull)) return plan_levels_only(*node);
+  if (type.is(TypeId::kVariant) && (node->kind == NodeKind::kVariant || node->kind == NodeKind::kStruct)) {
+    ColumnPlan group = plan_node(node, infer_fields(*node, settings), column, settings);
+    group.packed = type;
+    return group;
+  }
+  if (is_spatial(type) && type.srid() != kAnySrid && node->kind == NodeKind::kLeaf &&
+      node->type.stored == StoredType::kByteArray)
+    return {.type = TypeId::kBinary, .node = node, .conversion = {.keeps_order = false}, .packed = type};
   ColumnPlan plan{.type = type, .node = node};
   if (node->kind == NodeKind::kLeaf) {
     if (std::optional<Conversion> conversion = find_conversion(node->type, type, settings)) {
@@ -51,7 +61,8 @@ ColumnPlan plan_node(const SchemaNode* node, const Type& type, const std::string
       entry.children.push_back(plan_node(&entry.node->children[i], type.fields()[i].type, column, settings));
     }
     return plan;
-  } else if (node->kind == NodeKind::kStruct && type.is(TypeId::kStruct)) {
+  } else if ((node->kind == NodeKind::kStruct || node->kind == NodeKind::kVariant) &&
+             type.is(TypeId::kStruct)) {
     for (const Field& field : type.fields()) {
       plan.children.push_back(
           plan_node(find_child(*node, field.name, settings), field.type, column, settings));

@@ -10,6 +10,8 @@ struct ColumnPlan {
   /// One for each child vector. A struct none of whose fields the file has gets one more, which leads to
   /// some leaf whose levels tell where the struct is null.
   std::vector<ColumnPlan> children{};
+  /// Set for a variant or a spatial value, which is made from what was read as `type`.
+  std::optional<Type> packed{};
 
   /// Whether this is a leaf that is read for more than its levels.
   bool has_values() const { return node != nullptr && children.empty() && !type.is(TypeId::kNull); }

@@ -1,5 +1,6 @@
 #include "formats/parquet/column_reader.h"
 
+#include "formats/parquet/packed_columns.h"
 #include "vector/builder.h"
 #include "vector/rearrange.h"
 
@@ -30,6 +31,10 @@ RowIndex fill_list_ranges(const LeafRows& leaf, const SchemaNode& node, ListRang
   return elements;
 }
 
+VectorPtr packed_if_asked(const VectorPtr& stored, const ColumnPlan& plan) {
+  return plan.packed ? from_stored(stored, *plan.packed) : stored;
+}
+
 /// Builds the flat vector of `size` rows for `plan`, taking its leaves from the front of `leaves`.
 VectorPtr assemble(const ColumnPlan& plan, RowIndex size, std::span<const LeafRows>& leaves) {
   constexpr const char* kDisagree = "the leaves of a nested column disagree about its shape";
@@ -39,7 +44,7 @@ VectorPtr assemble(const ColumnPlan& plan, RowIndex size, std::span<const LeafRo
     leaves = leaves.subspan(1);
     if (!plan.has_values()) return flat_nulls(plan.type, size);
     require(first_leaf.values->size == size, kDisagree);
-    return first_leaf.values;
+    return packed_if_asked(first_leaf.values, plan);
   }
   NodeRows rows = find_rows(first_leaf, *plan.node);
   require(rows.size == size, kDisagree);
@@ -52,7 +57,7 @@ VectorPtr assemble(const ColumnPlan& plan, RowIndex size, std::span<const LeafRo
       vector->children.push_back(vector->validity ? with_nulls(field, vector->validity) : field);
     }
     vector->children.resize(plan.type.fields().size());
-    return vector;
+    return packed_if_asked(vector, plan);
   }
   const RowIndex elements = fill_list_ranges(first_leaf, *plan.node, vector->data<ListRange>());
   vector->children.push_back(assemble(plan.children[0], elements, leaves));
@@ -75,7 +80,7 @@ void ColumnReader::add_leaves(const InputFile& file, const RowGroup& group, cons
 
 VectorPtr ColumnReader::read(int64_t first_row, const Selection& rows) {
   if (leaves_.empty()) return constant_of(Value(plan_->type), rows.size);
-  if (plan_->has_values()) return leaves_[0].read_selected(first_row, rows);
+  if (plan_->has_values()) return packed_if_asked(leaves_[0].read_selected(first_row, rows), *plan_);
 
   const RowIndex first = rows[0];
   const RowIndex span = rows[rows.size - 1] - first + 1;

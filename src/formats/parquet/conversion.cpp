@@ -5,6 +5,7 @@
 #include "errors/spark_error.h"
 #include "formats/parquet/byte_cursor.h"
 #include "types/calendar.h"
+#include "types/collation.h"
 #include "types/decimal.h"
 #include "vector/string_view.h"
 
@@ -219,9 +220,9 @@ std::optional<Conversion> find_conversion(const LeafType& leaf, const Type& type
       break;
     case StoredType::kByteArray:
     case StoredType::kFixedBytes:
-      if (type.physical() != Physical::kString) break;
-      return Conversion{.keeps_order =
-                            leaf.annotation == Annotation::kNone || leaf.annotation == Annotation::kText};
+      if (!type.is(TypeId::kString) && !type.is(TypeId::kBinary)) break;
+      return Conversion{.keeps_order = !is_collated(type) && (leaf.annotation == Annotation::kNone ||
+                                                              leaf.annotation == Annotation::kText)};
     case StoredType::kInt96:
       break;
   }

@@ -39,6 +39,8 @@ enum class Annotation : uint8_t {
   kTime,
   kTimestamp,
   kAlwaysNull,
+  kGeometry,
+  kGeography,
   kOther,
 };
 
@@ -46,7 +48,7 @@ struct LeafType {
   StoredType stored = StoredType::kInt32;
   uint32_t width = 0;  ///< The bytes of a value: 1 for a boolean and 0 for a byte array.
   Annotation annotation = Annotation::kNone;
-  int precision = 0;  ///< An integer's bits, a decimal's digits, or the digits of a second in a time.
+  int precision = 0;  ///< An integer's bits, a decimal's digits, a time's digits of a second, or an SRID.
   int scale = 0;
   bool is_utc = false;
   std::string description;  ///< For messages.

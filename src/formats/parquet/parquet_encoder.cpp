@@ -8,6 +8,7 @@
 
 #include "errors/spark_error.h"
 #include "formats/parquet/leaf_encoder.h"
+#include "formats/parquet/packed_columns.h"
 #include "formats/parquet/schema_tree.h"
 #include "formats/parquet/spark_schema.h"
 #include "formats/parquet/written_schema.h"
@@ -127,7 +128,7 @@ void collect_leaf_types(const SchemaNode& node, std::vector<LeafType>& types) {
 class ParquetEncoder final : public FileEncoder {
  public:
   ParquetEncoder(const Schema& schema, const NamedCodec& codec, TimestampForm timestamps)
-      : schema_(schema), codec_(&codec) {
+      : schema_(as_stored(Type::structure(schema)).fields()), codec_(&codec) {
     layout_.schema = make_written_schema(schema, timestamps);
     layout_.properties =
         ::parquet::WriterProperties::Builder()
@@ -143,7 +144,11 @@ class ParquetEncoder final : public FileEncoder {
   std::string extension() const override { return str_cat(codec_->extension, ".parquet"); }
   size_t chunk_bytes() const override { return kRowGroupBytes; }
 
-  std::unique_ptr<Writer::Chunk> encode(std::span<const Batch> batches) const override {
+  std::unique_ptr<Writer::Chunk> encode(std::span<const Batch> given) const override {
+    std::vector<Batch> batches(given.begin(), given.end());
+    for (Batch& batch : batches) {
+      for (VectorPtr& column : batch.columns) column = as_stored(column);
+    }
     auto group = std::make_unique<EncodedRowGroup>();
     for (const Batch& batch : batches) group->rows += batch.rows;
     for (size_t column = 0; column < schema_.size(); ++column) {

@@ -3,6 +3,7 @@
 #include <parquet/schema.h>
 
 #include "formats/parquet/damage.h"
+#include "types/spatial.h"
 
 namespace skiff::parquet {
 namespace {
@@ -16,6 +17,12 @@ constexpr int kDeepestSchema = 250;
 int digits_of_second(LogicalType::TimeUnit::unit unit) {
   if (unit == LogicalType::TimeUnit::MILLIS) return 3;
   return unit == LogicalType::TimeUnit::MICROS ? 6 : 9;
+}
+
+void annotate_spatial(LeafType& type, Annotation annotation, const std::string& crs) {
+  const std::optional<int> srid = crs.empty() ? kDefaultGeographySrid : srid_of_crs(crs);
+  type.annotation = srid ? annotation : Annotation::kOther;
+  type.precision = srid.value_or(0);
 }
 
 void annotate_leaf(LeafType& type, const LogicalType& logical) {
@@ -36,6 +43,10 @@ void annotate_leaf(LeafType& type, const LogicalType& logical) {
     type.is_utc = time->is_adjusted_to_utc();
   } else if (logical.is_string() || logical.is_enum() || logical.is_JSON()) {
     type.annotation = Annotation::kText;
+  } else if (const auto* geometry = dynamic_cast<const ::parquet::GeometryLogicalType*>(&logical)) {
+    annotate_spatial(type, Annotation::kGeometry, geometry->crs());
+  } else if (const auto* geography = dynamic_cast<const ::parquet::GeographyLogicalType*>(&logical)) {
+    annotate_spatial(type, Annotation::kGeography, geography->crs());
   } else if (logical.is_date()) {
     type.annotation = Annotation::kDate;
   } else if (logical.is_null()) {

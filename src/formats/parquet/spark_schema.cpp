@@ -1,6 +1,7 @@
 #include "formats/parquet/spark_schema.h"
 
 #include "errors/spark_error.h"
+#include "types/spatial.h"
 #include "types/type_json.h"
 
 namespace skiff::parquet {
@@ -56,6 +57,10 @@ std::optional<Type> infer_leaf(const LeafType& leaf, const ReadSettings& setting
       if (leaf.precision == 9)
         return settings.nanos_as_long ? std::optional<Type>(TypeId::kLong) : std::nullopt;
       return leaf.is_utc || !settings.infer_timestamp_ntz ? TypeId::kTimestamp : TypeId::kTimestampNtz;
+    case Annotation::kGeometry:
+      return Type::spatial(TypeId::kGeometry, leaf.precision);
+    case Annotation::kGeography:
+      return Type::spatial(TypeId::kGeography, leaf.precision);
     case Annotation::kOther:
       break;
   }
@@ -63,7 +68,7 @@ std::optional<Type> infer_leaf(const LeafType& leaf, const ReadSettings& setting
 }
 
 Type infer_node(const SchemaNode& node, const ReadSettings& settings) {
-  if (node.kind == NodeKind::kVariant) throw unsupported("the VARIANT type");
+  if (node.kind == NodeKind::kVariant) return TypeId::kVariant;
   if (node.kind == NodeKind::kUnknownGroup) {
     throw SparkError(
         ErrorKind::kAnalysis, "PARQUET_TYPE_NOT_RECOGNIZED",
@@ -74,13 +79,7 @@ Type infer_node(const SchemaNode& node, const ReadSettings& settings) {
     const std::vector<SchemaNode>& entry = node.children[0].children;
     return Type::map(infer_node(entry[0], settings), infer_node(entry[1], settings));
   }
-  if (node.kind == NodeKind::kStruct) {
-    std::vector<Field> fields;
-    fields.reserve(node.children.size());
-    for (const SchemaNode& child : node.children)
-      fields.push_back({.name = child.name, .type = infer_node(child, settings)});
-    return Type::structure(std::move(fields));
-  }
+  if (node.kind == NodeKind::kStruct) return infer_fields(node, settings);
   if (const std::optional<Type> type = infer_leaf(node.type, settings)) return *type;
   throw SparkError(
       ErrorKind::kAnalysis,
@@ -90,6 +89,14 @@ Type infer_node(const SchemaNode& node, const ReadSettings& settings) {
       {{"parquetType", node.type.description}});
 }
 }  // namespace
+
+Type infer_fields(const SchemaNode& group, const ReadSettings& settings) {
+  std::vector<Field> fields;
+  fields.reserve(group.children.size());
+  for (const SchemaNode& child : group.children)
+    fields.push_back({.name = child.name, .type = infer_node(child, settings)});
+  return Type::structure(std::move(fields));
+}
 
 Schema infer_schema(const Footer& footer, const ReadSettings& settings) {
   // Only Spark's own note tells an interval from an integer, and it holds the fields' metadata.

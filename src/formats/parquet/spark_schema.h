@@ -25,4 +25,6 @@ Schema infer_schema(const Footer& footer, const ReadSettings& settings);
 
 /// `settings`, overruled by what a file written by Spark says of its calendar.
 ReadSettings settings_for_file(const Footer& footer, ReadSettings settings);
+/// A group's fields, as a struct.
+Type infer_fields(const SchemaNode& group, const ReadSettings& settings);
 }  // namespace skiff::parquet

@@ -5,6 +5,8 @@
 #include "errors/spark_error.h"
 #include "formats/parquet/shredder.h"
 #include "types/decimal.h"
+#include "types/spatial.h"
+#include "vector/packed_structs.h"
 
 namespace skiff::parquet {
 namespace {
@@ -67,6 +69,13 @@ WrittenLeaf written_leaf(const Type& type, const Field& column, TimestampForm ti
       return {.stored = Stored::INT64, .logical = LogicalType::Timestamp(false, Unit::MICROS)};
     case TypeId::kTime:
       return {.stored = Stored::INT64, .logical = LogicalType::Time(false, Unit::MICROS)};
+    case TypeId::kGeometry:
+    case TypeId::kGeography:
+      if (const std::string crs(crs_name(type.srid())); type.srid() != kAnySrid)
+        return {
+            .stored = Stored::BYTE_ARRAY,
+            .logical = type.is(TypeId::kGeometry) ? LogicalType::Geometry(crs) : LogicalType::Geography(crs)};
+      [[fallthrough]];
     default:
       throw SparkError(
           ErrorKind::kAnalysis, "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
@@ -84,6 +93,13 @@ NodePtr written_node(const std::string& name, const Field& field, const Field& c
                      TimestampForm timestamps) {
   const Type& type = field.type;
   const Repetition::type repetition = is_optional(field) ? Repetition::OPTIONAL : Repetition::REQUIRED;
+  if (type.is(TypeId::kVariant)) {
+    std::vector<NodePtr> parts;
+    const Type group = unpacked_type(type);
+    for (const Field& part : group.fields())
+      parts.push_back(written_node(part.name, part, column, timestamps));
+    return GroupNode::Make(name, repetition, parts, LogicalType::Variant());
+  }
   if (!type.is_nested()) {
     const WrittenLeaf leaf = written_leaf(type, column, timestamps);
     return ::parquet::schema::PrimitiveNode::Make(name, repetition, leaf.logical, leaf.stored, leaf.width);

@@ -1,6 +1,7 @@
 #include "casts/conversion.h"
 #include "functions/datetime/family.h"
 #include "functions/datetime/shift.h"
+#include "functions/datetime/times.h"
 #include "functions/scalar.h"
 #include "types/interval_text.h"
 
@@ -24,25 +25,32 @@ std::optional<int64_t> make_date(int32_t year, int32_t month, int32_t day) {
 }
 
 FunctionEntry making_timestamp(std::string_view description, std::optional<TypeId> fixed_type, bool lenient) {
-  return overloaded(description, 6, fixed_type == kTimestampNtz ? 6 : 7, [=](const CallSite& call) {
-    const TypeId type = fixed_type.value_or(call.settings.timestamp_type);
-    const bool strict = call.settings.ansi && !lenient;
-    const auto make = [type](int32_t year, int32_t month, int32_t day, int64_t hour, int64_t minute,
-                             int64_t micros, std::string_view zone) -> std::optional<int64_t> {
-      const auto date = make_date(year, month, day);
-      if (!date || hour < 0 || hour > 23 || minute < 0 || minute > 59 || micros < 0 ||
-          micros > kMicrosPerMinute)
-        return std::nullopt;
-      const Int128 local =
-          (Int128{*date} * kMicrosPerDay) + (hour * kMicrosPerHour) + (minute * kMicrosPerMinute) + micros;
-      if (!fits_slot(local, Physical::kInt64)) return std::nullopt;
-      return (type == kTimestamp ? recent_zone(zone) : TimeZone::utc()).to_utc(static_cast<int64_t>(local));
-    };
-    return bind_scalar(
-        call, {kInt, kInt, kInt, kInt, kInt, Type::decimal(16, 6), kString}, type,
-        with_defaults(lift(make, on_bad_field(strict)), 7, {Value::of_string(call.settings.time_zone)}),
-        kRaises | only_if(!strict, kNullable));
-  });
+  return overloaded(
+      description, fixed_type ? 2 : 1, fixed_type == kTimestampNtz ? 6 : 7, [=](const CallSite& call) {
+        const TypeId type = fixed_type.value_or(call.settings.timestamp_type);
+        if (const size_t given = call.arguments.size(); given < 6) {
+          if (given > (fixed_type == kTimestampNtz ? 2 : 3))
+            throw_argument_count(call.name, "a date and a time, or 6", given);
+          return bind_date_at_time(call, type);
+        }
+        const bool strict = call.settings.ansi && !lenient;
+        const auto make = [type](int32_t year, int32_t month, int32_t day, int64_t hour, int64_t minute,
+                                 int64_t micros, std::string_view zone) -> std::optional<int64_t> {
+          const auto date = make_date(year, month, day);
+          if (!date || hour < 0 || hour > 23 || minute < 0 || minute > 59 || micros < 0 ||
+              micros > kMicrosPerMinute)
+            return std::nullopt;
+          const Int128 local = (Int128{*date} * kMicrosPerDay) + (hour * kMicrosPerHour) +
+                               (minute * kMicrosPerMinute) + micros;
+          if (!fits_slot(local, Physical::kInt64)) return std::nullopt;
+          return (type == kTimestamp ? recent_zone(zone) : TimeZone::utc())
+              .to_utc(static_cast<int64_t>(local));
+        };
+        return bind_scalar(
+            call, {kInt, kInt, kInt, kInt, kInt, Type::decimal(16, 6), kString}, type,
+            with_defaults(lift(make, on_bad_field(strict)), 7, {Value::of_string(call.settings.time_zone)}),
+            kRaises | only_if(!strict, kNullable));
+      });
 }
 
 Int128 checked(Int128 total, Physical slot) {

@@ -77,6 +77,7 @@ std::optional<ScalarFunction> bind_field(const CallSite& call, std::string_view 
   const Type& type = type_of(call, 0);
   if (name.empty()) return std::nullopt;
   if (is_ansi_interval(type) || type.is(kCalendarInterval)) return bind_interval_field(call, name);
+  if (type.is(kTime) && name != "hour" && name != "minute" && name != "second") return std::nullopt;
   if (name == "second") return bind_clock_part(call, 0, 1, kMicrosPerMinute, Type::decimal(8, 6));
   if (name == "yearofweek")
     return bind_scalar(call, {kDate}, kInt,

@@ -9,6 +9,7 @@
 #include "functions/hash/family.h"
 #include "functions/hash/murmur3.h"
 #include "functions/scalar.h"
+#include "types/collation.h"
 #include "types/interval_text.h"
 
 namespace skiff {
@@ -87,6 +88,8 @@ VectorPtr hash_arguments(const KernelCall& call) {
 FunctionEntry row_hash(std::string_view description, TypeId type, VectorPtr (*kernel)(const KernelCall&)) {
   return overloaded(description, 1, FunctionEntry::kAnyNumber, [=](const CallSite& call) {
     for (const Argument& argument : call.arguments) {
+      if (contains_type(argument.type, TypeId::kVariant))
+        throw_mismatch(call.name, "HASH_VARIANT_TYPE", "equal variants need not hash alike");
       if (contains_type(argument.type, TypeId::kMap))
         throw_mismatch(call.name, "HASH_MAP_TYPE", "equal maps need not hash alike");
     }
@@ -95,7 +98,12 @@ FunctionEntry row_hash(std::string_view description, TypeId type, VectorPtr (*ke
 }
 }  // namespace
 
-uint64_t xxhash64_of(const Vector& vector, RowIndex row) { return hash_value<XxHash64>(vector, row, kSeed); }
+uint64_t xxhash64_of(const Vector& vector, RowIndex row) {
+  if (is_collated(vector.type))
+    return XxHash64::of_bytes(collation_key(vector.data<StringView>()[row].view(), vector.type.collation()),
+                              kSeed);
+  return hash_value<XxHash64>(vector, row, kSeed);
+}
 
 void register_row_hashes(FunctionRegistry& registry) {
   registry.add({"hash"},

@@ -37,7 +37,7 @@ JsonOptions json_options_at(const CallSite& call, size_t index, JsonUse use) {
 }
 
 void require_nested(const CallSite& call, const Type& type) {
-  if (!type.is_nested())
+  if (!type.is_nested() && !type.is(kVariant))
     throw_mismatch(call.name, "INVALID_JSON_SCHEMA",
                    str_cat(type.sql(), " is not a struct, an array or a map"));
 }

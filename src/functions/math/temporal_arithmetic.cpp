@@ -68,13 +68,15 @@ class TemporalBinder {
       const bool whole_days = !right_.is(kDayTimeInterval) || right_.end_field() == IntervalField::kDay;
       return left_.is(kDate) && whole_days ? shift_date() : shift_instant();
     }
+    if (sign_ > 0 && left_.is(kTime) && right_.is(kNull))
+      return finish(left_, right_, kTime, constant_kernel(Value(kTime)));
     if (sign_ > 0 && is_datetime(left_) && right_.is(kNull)) {
       const Type type = timestamp_type(call_, swapped_ ? 1 : 0);
       return finish(type, right_, type, constant_kernel(Value(type)));
     }
     if (sign_ < 0 && (is_timestamp(left_) || is_timestamp(right_))) return subtract_timestamps();
-    if (sign_ < 0 && left_.is(kTime) && right_.is(kTime)) {
-      return finish(left_, right_, Type::interval(IntervalField::kHour, IntervalField::kSecond),
+    if (const auto type = common_type(left_, right_, true); sign_ < 0 && type && type->is(kTime)) {
+      return finish(*type, *type, Type::interval(IntervalField::kHour, IntervalField::kSecond),
                     lift([](int64_t left, int64_t right) { return (left - right) / 1000; }));
     }
     if (sign_ < 0 && (right_.is(kDate) || (left_.is(kDate) && (right_.is(kString) || right_.is(kNull))))) {

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace skiff {
+class FunctionRegistry;
+
+void register_collation_functions(FunctionRegistry& registry);
+}  // namespace skiff
