@@ -121,7 +121,7 @@ ExprPtr Aggregation::add_aggregate(const ExprPtr& call) {
   const Attributes read = free_columns(call);
   const auto is_input = [&](const Attribute& column) { return input_ids_.contains(column.id); };
   if (!std::ranges::all_of(read, is_input)) {
-    throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+    throw_analysis(std::ranges::any_of(read, is_input) ? "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES" : "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
                    "An aggregate function can only use the columns of its own query's input.");
   }
   const ExprPtr placed = substitute(call, expanded_);

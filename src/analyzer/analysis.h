@@ -19,6 +19,7 @@ struct Analysis {
   std::vector<ScopePtr> outer{};
   /// The common tables in sight, innermost last.
   std::vector<std::pair<std::string, Relation>> tables{};
+  int open_definitions = 0;  ///< How many common tables' definitions enclose the plan.
   /// Each use so far of an enclosing query's column, which shows in a subquery's name.
   NameParts outer_names{};
   /// The scope of each occurrence of a DataFrame so far, by plan id.

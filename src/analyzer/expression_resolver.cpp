@@ -55,12 +55,26 @@ std::vector<ParameterSlot> slots_of(const FunctionEntry* entry) {
 }  // namespace
 
 ExprPtr ExpressionResolver::resolve(const ExprPtr& expr) try {
-  ExprPtr resolved = resolve_node(expr);
+  ExprPtr resolved = reach_ != Reach::kNone && (expr->is<UnresolvedName>() || expr->is<UnresolvedExtract>()) ? resolve_part(expr) : resolve_node(expr);
   if (!expr->is<Literal>()) spellings_.types[expr.get()] = resolved->type;
   return resolved;
 } catch (SparkError& error) {
   error.at(expr->origin);
   throw;
+}
+
+ExprPtr ExpressionResolver::resolve_part(const ExprPtr& expr) try {
+  return resolve_node(expr);
+} catch (const SparkError& error) {
+  const ExprPtr* root = &expr;
+  while ((*root)->is<UnresolvedExtract>()) root = &(*root)->as<UnresolvedExtract>()->child;
+  const bool lacks_part = error.condition() == "INVALID_EXTRACT_BASE_FIELD_TYPE" || error.condition() == "FIELD_NOT_FOUND";
+  if (!lacks_part || !(*root)->is<UnresolvedName>() || passed_over_) throw;
+  passed_over_ = find(*(*root)->as<UnresolvedName>()).column;
+  ExprPtr other = find(*(*root)->as<UnresolvedName>()).column ? resolve_node(expr) : nullptr;
+  passed_over_ = nullptr;
+  if (!other) throw;
+  return other;
 }
 
 Exprs ExpressionResolver::resolve_all(const Exprs& exprs) {
@@ -144,6 +158,10 @@ std::optional<Value> ExpressionResolver::resolve_constant(const ExprPtr& expr) {
 }
 
 std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& call, std::string_view name) {
+  if (name == "count" && call.arguments.empty()) {
+    if (settings().flag("spark.sql.legacy.allowParameterlessCount")) return {{make_literal(Value()), {}}};
+    throw_analysis("WRONG_NUM_ARGS.WITH_SUGGESTION", "`count` needs an argument; `count(*)` counts rows.");
+  }
   std::vector<Item> items;
   for (const ExprPtr& argument : call.arguments) {
     if (const auto* star = argument->as<UnresolvedStar>()) {
@@ -151,6 +169,11 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
           !star->plan_id && star->pattern.empty())
         return {{make_literal(Value::of_int(1)), {}}};
       const std::vector<Item> columns = expand(*star);
+      if (name == "count" && call.arguments.size() == 1 && !call.distinct && star->target.size() == 1 && !columns.empty() &&
+          columns[0].source && !settings().flag("spark.sql.legacy.allowStarWithSingleTableIdentifierInCount")) {
+        throw_analysis("INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
+                       "`count(table.*)` is unclear: write `count(*)`, or list the columns.");
+      }
       spellings_.texts[argument.get()] = str_join(columns, ", ", [](const Item& item) { return item.name; });
       items.insert(items.end(), columns.begin(), columns.end());
     } else if (argument->is<UnresolvedLambda>()) {
@@ -177,8 +200,6 @@ ExprPtr ExpressionResolver::by_position(const UnresolvedCall& call, const Origin
 
 ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const OriginPtr& origin) {
   const std::string name = call.name == "(row)" ? "struct" : ascii_lower(call.name);
-  if (name == "count" && call.arguments.empty())
-    throw_analysis("WRONG_NUM_ARGS.WITH_SUGGESTION", "`count` needs an argument; `count(*)` counts rows.");
   if (name == "distributed_sequence_id") return row_index(settings());
   const bool lowered = is_lowered(name) || name == "struct";
   const FunctionEntry* entry = lowered ? nullptr : FunctionRegistry::builtin().find(name);

@@ -50,6 +50,8 @@ class ExpressionResolver {
   ExprPtr resolve_call(const UnresolvedCall& call, const OriginPtr& origin);
   /// A call of a built-in function without its named arguments; null if it has none.
   ExprPtr by_position(const UnresolvedCall& call, const OriginPtr& origin);
+  /// A field or element. If the nearest column of the name has no such part, one further below may.
+  ExprPtr resolve_part(const ExprPtr& expr);
   ExprPtr resolve_node(const ExprPtr& expr);
   ExprPtr resolve_name(const ExprPtr& expr);
   NameMatch find_in(const Scope& scope, const NameParts& parts) const;
@@ -72,6 +74,7 @@ class ExpressionResolver {
   std::vector<const Scope*> inputs_;
   Columns parameters_;  ///< Of the enclosing lambdas, innermost last.
   Columns aliases_;
+  const Column* passed_over_ = nullptr;
   bool used_alias_ = false;
   bool in_aggregate_ = false;
   const UnresolvedCall* windowed_ = nullptr;  ///< It aggregates a frame, not a group.

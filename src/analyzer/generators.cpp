@@ -82,7 +82,8 @@ Generator resolve_generator(std::string_view name, const Exprs& written, bool ou
     parameters.push_back({name.starts_with("explode") || name.starts_with("pos") ? "collection" : "input"});
   const Exprs arguments =
       has_named_arguments(written) ? arrange_arguments(name, written, parameters) : written;
-  const ExprPtr list = generated_list(name, resolver.resolve_all(arguments), resolver.settings());
+  const Exprs resolved = resolver.resolve_all(arguments);
+  const ExprPtr list = generated_list(name, resolved, resolver.settings());
   const bool map = list->type.is(TypeId::kMap);
   const bool spreads_fields = !name.contains("explode") || name.starts_with("variant_");
   if (spreads_fields ? !list->type.is(TypeId::kArray) || !list->type.element().is(TypeId::kStruct)
@@ -93,6 +94,7 @@ Generator resolve_generator(std::string_view name, const Exprs& written, bool ou
       {nullptr, list, new_attribute("pos", TypeId::kInt, outer),
        new_attribute("col", list->type.element(), outer || (!map && list->type.fields()[0].nullable)), outer},
       {}};
+  generator.arguments = resolved;
   const ExprPtr element = make_column(generator.node.element);
   if (name.starts_with("pos"))
     generator.columns.push_back(name_expr("pos", make_column(generator.node.position)));

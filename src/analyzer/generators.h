@@ -9,6 +9,7 @@ bool is_generator(std::string_view name);
 struct Generator {
   Explode node;
   NamedExprs columns;
+  Exprs arguments{};
 
   /// Gives the input's columns and then `columns`.
   PlanPtr apply(const PlanPtr& input) const;

@@ -6,6 +6,7 @@
 #include "casts/coercion.h"
 #include "plan/calls.h"
 #include "plan/rewrite.h"
+#include "plan/table.h"
 #include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
@@ -62,9 +63,10 @@ KeyPlaces shared_keys(const UnresolvedJoin& node, const Columns& left, const Col
            columns.begin();
   };
   NameParts names = node.using_columns;
-  for (size_t i = 0; node.natural && i < left.size(); ++i) {
-    if (place_in(right, left[i].name()) < right.size() && place_in(left, left[i].name()) == i)
-      names.push_back(left[i].name());
+  for (const Column& column : node.natural ? left : Columns()) {
+    const auto is_named = [&](const std::string& name) { return same_name(name, column.name(), settings); };
+    if (std::ranges::count_if(right, is_named, &Column::name) > std::ranges::count_if(names, is_named))
+      names.push_back(column.name());
   }
   KeyPlaces keys;
   for (const std::string& name : names) {
@@ -115,6 +117,20 @@ Relation merge_keys(const PlanPtr& join, const Scope& left, const Scope& right, 
       scope.columns.push_back(right.columns[i]);
   }
   return make_relation(extend(join, merged), std::move(scope));
+}
+
+bool is_repeatable(const PlanPtr& plan) {
+  bool repeatable = true;
+  for_each_expr(*plan, [&](const ExprPtr& expr) { repeatable = repeatable && is_deterministic(expr); });
+  for_each_plan(*plan, [&](const PlanPtr& input) { repeatable = repeatable && is_repeatable(input); });
+  return repeatable;
+}
+
+bool gives_one_row(const Plan& plan) {
+  if (const auto* project = plan.as<Project>()) return gives_one_row(*project->input);
+  if (const auto* limit = plan.as<Limit>()) return limit->count == 1;
+  if (const auto* aggregate = plan.as<Aggregate>()) return aggregate->keys.empty();
+  return plan.is<Scan>() && plan.as<Scan>()->table->row_count() <= 1;
 }
 
 ExpressionResolver pair_resolver(const Relation& left, const Relation& right, Analysis& analysis) {
@@ -168,6 +184,11 @@ Relation resolve(const UnresolvedJoin& node, Analysis& analysis) {
   if (auto generated = join_generator(node, left, analysis)) return *generated;
   const Relation right =
       node.lateral ? resolve_within(node.right, left.scope, analysis) : resolve(node.right, analysis);
+  // The right side runs once for each distinct value that it reads, and not once a row.
+  if (node.lateral && !is_repeatable(right.plan) && !gives_one_row(*left.plan)) {
+    throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES",
+                   "A lateral subquery must be deterministic.");
+  }
   return join_relations(left, right, node, nullptr, analysis);
 }
 

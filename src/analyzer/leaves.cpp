@@ -22,6 +22,13 @@ Relation qualified(const Relation& relation, const NameParts& name) {
   return make_relation(relation.plan, std::move(scope));
 }
 
+Value evaluate_cell(const ExprPtr& cell) try {
+  return evaluate_constant(cell);
+} catch (const SparkError& error) {
+  throw_analysis("INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION",
+                 str_cat("A value of VALUES fails with ", error.condition(), ". ", error.message()));
+}
+
 Field values_column(const std::vector<Exprs>& rows, size_t index, const SqlSettings& settings) {
   Field field{str_cat("col", index + 1), {}, false};
   std::vector<Type> types;
@@ -77,7 +84,7 @@ Relation resolve(const UnresolvedValues& node, Analysis& analysis) {
         throw_analysis("INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
                        "VALUES can only hold constants.");
       const ExprPtr value = coerce(row[i], schema[i].type, analysis.settings);
-      column.append(value->is<Literal>() ? value->as<Literal>()->value : evaluate_constant(value));
+      column.append(value->is<Literal>() ? value->as<Literal>()->value : evaluate_cell(value));
     }
     batch.columns.push_back(column.finish());
   }

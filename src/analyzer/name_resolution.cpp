@@ -53,6 +53,7 @@ void exclude(std::vector<Item>& items, std::span<const std::string> parts, const
 
 NameMatch ExpressionResolver::find_in(const Scope& scope, const NameParts& parts) const {
   const NameMatch match = find_column(scope.columns, parts, settings());
+  if (match.column && match.column == passed_over_) return {};
   return match.column ? match : find_column(scope.hidden, parts, settings());
 }
 

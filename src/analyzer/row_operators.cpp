@@ -70,9 +70,11 @@ Relation filter(const Relation& input, const ExprPtr& condition, Analysis& analy
   return {make_plan(Filter{plan, exprs[0]}), input.scope};
 }
 
-bool resolves(ExpressionResolver& resolver, const ExprPtr& name) {
+/// Whether the name is one of the query's own columns, and not of an enclosing query's.
+bool offers(const Relation& input, const ExprPtr& name, ExpressionResolver::Reach reach, const Analysis& analysis) {
+  Analysis own{analysis.catalog, analysis.settings};
   try {
-    resolver.resolve(name);
+    ExpressionResolver(own, input.scope, reach).resolve(name);
     return true;
   } catch (const SparkError& error) {
     if (!error.condition().starts_with("UNRESOLVED_COLUMN")) throw;
@@ -87,7 +89,7 @@ PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, Expre
   const auto* only = ordinals && keys.size() == 1 ? keys[0].expr->as<UnresolvedName>() : nullptr;
   Exprs exprs;
   if (only && only->parts.size() == 1 && ascii_lower(only->parts[0]) == "all" &&
-      !resolves(resolver, keys[0].expr)) {
+      !offers(input, keys[0].expr, reach, analysis)) {
     exprs = references(input.columns());
     keys.assign(exprs.size(), SortKey(keys[0]));
   }
@@ -107,14 +109,20 @@ PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, Expre
   plan = extract_windows(plan, exprs);
   for (size_t i = 0; i < keys.size(); ++i) {
     refuse_pending(exprs[i], "ORDER BY");
+    any_expr(exprs[i], [](const Expr& expr) {
+      const auto* subquery = expr.as<Subquery>();
+      if (subquery && subquery->kind != SubqueryKind::kScalar)
+        throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_IN_EXISTS_SUBQUERY", "ORDER BY takes no IN or EXISTS subquery.");
+      return false;
+    });
     require_orderable("order by", exprs[i]->type);
     keys[i].expr = exprs[i];
   }
   return plan;
 }
 
-int64_t row_count(const ExprPtr& expr, std::string_view clause, Analysis& analysis) {
-  const auto count = ExpressionResolver(analysis, std::make_shared<const Scope>()).resolve_constant(expr);
+int64_t row_count(const ExprPtr& expr, std::string_view clause, const Relation& input, Analysis& analysis) {
+  const auto count = ExpressionResolver(analysis, input.scope).resolve_constant(expr);
   std::string_view fault = "IS_NEGATIVE";
   if (!count) {
     fault = "IS_UNFOLDABLE";
@@ -180,15 +188,15 @@ Relation resolve(const UnresolvedSort& node, Analysis& analysis) {
 Relation resolve(const UnresolvedLimit& node, Analysis& analysis) {
   const Relation input = resolve(node.input, analysis);
   Limit limit{input.plan, std::nullopt};
-  if (node.count) limit.count = row_count(node.count, "LIMIT", analysis);
-  if (node.offset) limit.offset = row_count(node.offset, "OFFSET", analysis);
+  if (node.count) limit.count = row_count(node.count, "LIMIT", input, analysis);
+  if (node.offset) limit.offset = row_count(node.offset, "OFFSET", input, analysis);
   return {make_plan(std::move(limit)), input.scope};
 }
 
 Relation resolve(const UnresolvedTail& node, Analysis& analysis) {
   const Relation input = resolve(node.input, analysis);
   const int64_t count =
-      row_count(make_literal(Value::of_integer(TypeId::kInt, node.count)), "`tail`", analysis);
+      row_count(make_literal(Value::of_integer(TypeId::kInt, node.count)), "`tail`", input, analysis);
   return {make_plan(Tail{input.plan, count}), input.scope};
 }
 

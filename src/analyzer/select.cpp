@@ -18,7 +18,7 @@ const UnresolvedCall* as_generator(const ExprPtr& item) {
 }
 
 bool reads_outside_aggregates(const ExprPtr& expr) {
-  bool reads = expr->is<ColumnRef>();
+  bool reads = expr->is<ColumnRef>() || (expr->is<Subquery>() && !free_columns(expr).empty());
   if (!expr->is<AggregateCall>() && !expr->is<Lambda>())
     for_each_expr(*expr, [&](const ExprPtr& child) { reads = reads || reads_outside_aggregates(child); });
   return reads;
@@ -43,7 +43,7 @@ class SelectBuilder {
       outputs_.back().uses_alias = resolver_.take_used_alias();
       outputs_.back().written = without_alias(expr);
       const bool field = expr->is<UnresolvedName>() && !outputs_.back().column;
-      if (expr->is<UnresolvedAlias>() || field) resolver_.add_lateral_alias(outputs_.back().named.column);
+      if ((expr->is<UnresolvedAlias>() || field) && analysis_.settings.flag("spark.sql.lateralColumnAlias.enableImplicitResolution", true)) resolver_.add_lateral_alias(outputs_.back().named.column);
     }
   }
 
@@ -179,6 +179,8 @@ class SelectBuilder {
     for (const ExprPtr& key : select.grouping.keys) {
       const auto* literal = key->as<Literal>();
       if (select.ordinals && literal && key->type.is(TypeId::kInt) && !literal->value.is_null()) {
+        if (std::ranges::any_of(select.items, [](const ExprPtr& item) { return item->is<UnresolvedStar>(); }))
+          throw_analysis("STAR_GROUP_BY_POS", "GROUP BY takes no position where the SELECT has `*`.");
         keys.push_back(key_at(literal->value.as_long()));
         continue;
       }
@@ -205,7 +207,8 @@ class SelectBuilder {
     for (const Output& output : outputs_) {
       if (!is_generated(output.named.expr)) keys.push_back(without_aliases(output.named.expr));
     }
-    for (const Generator& generator : generators_) keys.push_back(generator.node.list);
+    for (const Generator& generator : generators_)
+      std::ranges::copy_if(generator.arguments, std::back_inserter(keys), reads_outside_aggregates);
     if (std::ranges::all_of(keys, has_aggregate) && std::ranges::any_of(keys, reads_outside_aggregates))
       throw_analysis("UNRESOLVED_ALL_IN_GROUP_BY",
                      "GROUP BY ALL finds no item without an aggregate to group by.");

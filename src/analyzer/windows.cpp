@@ -58,7 +58,8 @@ class FrameResolver {
     const SqlSettings& settings = resolver_.settings();
     const ExprPtr& key = order_[0].expr;
     ExprPtr distance = make_literal(offset);
-    if (offset.type().is_numeric() && (key->type.is_numeric() || key->type.is(TypeId::kDate))) {
+    const bool numeric = offset.type().is_numeric() || (offset.type().is(TypeId::kString) && key->type.is_numeric());
+    if (numeric && (key->type.is_numeric() || key->type.is(TypeId::kDate))) {
       distance = coerce(distance, key->type.is_numeric() ? key->type : TypeId::kInt, settings);
     } else if (is_datetime(offset.type())) {
       throw_mismatch("over", "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
@@ -69,7 +70,7 @@ class FrameResolver {
                !(is_datetime(key->type) || is_ansi_interval(key->type))) {
       throw_mismatch(
           "over",
-          key->type.is(TypeId::kString) || key->type.is(TypeId::kBoolean) || key->type.is(TypeId::kBinary)
+          key->type.is(TypeId::kString) || key->type.is(TypeId::kBoolean)
               ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
               : "RANGE_FRAME_INVALID_TYPE",
           str_cat("a key of ", key->type.sql(), " cannot be offset by ", offset.type().sql()));

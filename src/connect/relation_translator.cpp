@@ -266,6 +266,7 @@ PlanPtr Translator::aggregate(const proto::Aggregate& aggregate) {
     for (const ExprPtr& key : exprs(set.grouping_set())) indexes.push_back(key_index(grouping, key));
     grouping.sets.push_back(std::move(indexes));
   }
+  if (!statement_.settings().flag("spark.sql.retainGroupColumns", true)) select.items.clear();
   select.items.append_range(exprs(aggregate.aggregate_expressions()));
   return make_plan(std::move(select));
 }

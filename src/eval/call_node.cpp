@@ -9,16 +9,20 @@
 
 namespace skiff {
 namespace {
+constexpr std::string_view kDivisions[] = {"/", "%", "div", "pmod", "try_divide", "try_mod"};
+
 class CallNode final : public EvalNode {
  public:
   CallNode(ScalarFunctionPtr function, std::vector<CallOperand> operands, OriginPtr origin)
       : function_(std::move(function)), operands_(std::move(operands)), origin_(std::move(origin)) {}
 
   VectorPtr compute(Frame& frame) override {
-    std::vector<VectorPtr> arguments;
+    std::vector<VectorPtr> arguments(operands_.size());
     std::vector<LambdaCall> lambdas;
     bool all_constant = function_->deterministic;
-    for (const CallOperand& operand : operands_) {
+    for (size_t step = 0; step < operands_.size(); ++step) {
+      const size_t index = divides_ ? 1 - step : step;
+      const CallOperand& operand = operands_[index];
       if (operand.is_lambda) {
         lambdas.emplace_back([&](std::span<const VectorPtr> parameters, const Selection& rows) {
           Frame inner(frame, rows);
@@ -26,9 +30,10 @@ class CallNode final : public EvalNode {
             inner.bind(*operand.parameters[i], parameters[i]);
           return inner.get(*operand.value);
         });
+      } else {
+        arguments[index] = function_->propagates_null ? value_unless_null(frame, *operand.value, arguments) : frame.get_plain(*operand.value);
       }
-      arguments.push_back(operand.is_lambda ? nullptr : argument_value(frame, *operand.value, arguments));
-      all_constant = all_constant && !operand.is_lambda && arguments.back()->is_constant();
+      all_constant = all_constant && !operand.is_lambda && arguments[index]->is_constant();
     }
     for (VectorPtr& argument : arguments) {
       if (all_constant) argument = slice_rows(argument->base, 0, 1);
@@ -54,36 +59,31 @@ class CallNode final : public EvalNode {
                                  : flatten_wide(vector);
   }
 
-  /// Spark does not compute further arguments once one has made the result null, so they must not raise
-  /// there.
-  VectorPtr argument_value(Frame& frame, EvalNode& argument, const std::vector<VectorPtr>& earlier) const {
-    const auto has_nulls = [](const VectorPtr& vector) { return vector && vector->may_have_nulls(); };
-    if (!function_->propagates_null || std::ranges::none_of(earlier, has_nulls))
-      return frame.get_plain(argument);
-    try {
-      return frame.get_plain(argument);
-    } catch (const SparkError&) {
-      Buffer validity;
-      for (const VectorPtr& vector : earlier) {
-        if (vector) validity = intersect_validity(validity, flatten(vector)->validity, frame.rows());
-      }
-      Vector needed;
-      needed.size = frame.rows();
-      needed.validity = validity;
-      const Selection rows = flagged_rows(inverted(null_flags(needed), needed.size), needed.size);
-      std::vector<RowIndex> places(frame.rows(), kNoRow);
-      for (RowIndex i = 0; i < rows.size; ++i) places[rows[i]] = i;
-      return take_or_null(*Frame(frame, rows).get(argument), places);
-    }
-  }
-
   ScalarFunctionPtr function_;
   std::vector<CallOperand> operands_;
   OriginPtr origin_;
+  /// Spark computes a divisor first.
+  bool divides_ = std::ranges::contains(kDivisions, function_->name);
   std::shared_ptr<void> state_;
   int32_t partition_ = 0;
 };
 }  // namespace
+
+VectorPtr value_unless_null(Frame& frame, EvalNode& operand, std::span<const VectorPtr> earlier) {
+  const auto has_nulls = [](const VectorPtr& vector) { return vector && vector->may_have_nulls(); };
+  if (std::ranges::none_of(earlier, has_nulls)) return frame.get_plain(operand);
+  try {
+    return frame.get_plain(operand);
+  } catch (const SparkError&) {
+    std::vector<RowIndex> places(frame.rows(), kNoRow);
+    Selection rows{0, Buffer::of<RowIndex>(frame.rows())};
+    for (RowIndex row = 0; row < frame.rows(); ++row) {
+      const auto is_null = [&](const VectorPtr& vector) { return vector && vector->flat().is_null(vector->flat_row(row)); };
+      if (std::ranges::none_of(earlier, is_null)) rows.rows.as<RowIndex>()[places[row] = rows.size++] = row;
+    }
+    return take_or_null(*Frame(frame, rows).get(operand), places);
+  }
+}
 
 std::unique_ptr<EvalNode> make_call_node(ScalarFunctionPtr function, std::vector<CallOperand> operands,
                                          OriginPtr origin) {

@@ -161,7 +161,8 @@ class Compiler {
     if (const auto* compare = expr.as<Compare>()) {
       return make_node([op = compare->op, first, second = operands[1]](Frame& frame) {
         VectorPtr left = frame.get_plain(*first);
-        return compare_vectors(op, std::move(left), frame.get_plain(*second));
+        VectorPtr right = value_unless_null(frame, *second, {&left, op == CompareOp::kNullSafeEqual ? 0UZ : 1UZ});
+        return compare_vectors(op, std::move(left), std::move(right));
       });
     }
     if (const auto* in = expr.as<InList>()) return make_in_node(first, in->list);

@@ -8,6 +8,12 @@ using enum Accepts;
 
 constexpr KnownSetting kKnownSettings[] = {
     // Honoured.
+    {"spark.sql.retainGroupColumns", "true", kBoolean},
+    {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kBoolean},
+    {"spark.sql.legacy.allowParameterlessCount", "false", kBoolean},
+    {"spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", "false", kBoolean},
+    {"spark.sql.legacy.bangEqualsNot", "false", kBoolean},
+    {"spark.sql.legacy.consecutiveStringLiterals.enabled", "false", kBoolean},
     {"spark.sql.groupByAliases", "true", kBoolean},
     {"spark.sql.transposeMaxValues", "500", kPositiveInteger},
     {"spark.sql.cteRecursionLevelLimit", "100", kAnything},
@@ -93,13 +99,13 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.crossJoin.enabled", "true", kOnlyDefault},
     {"spark.sql.files.ignoreCorruptFiles", "false", kOnlyDefault},
     {"spark.sql.files.ignoreMissingFiles", "false", kOnlyDefault},
+    {"spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled", "false", kOnlyDefault},
+    {"spark.sql.prioritizeOrdinalResolutionInSort.enabled", "true", kOnlyDefault},
     {"spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", "false",
      kOnlyDefault},
     {"spark.sql.json.enableExactStringParsing", "true", kOnlyDefault},
     {"spark.sql.json.enablePartialResults", "true", kOnlyDefault},
-    {"spark.sql.lateralColumnAlias.enableImplicitResolution", "true", kOnlyDefault},
     {"spark.sql.preserveCharVarcharTypeInfo", "false", kOnlyDefault},
-    {"spark.sql.retainGroupColumns", "true", kOnlyDefault},
 };
 }  // namespace
 

@@ -31,6 +31,9 @@ std::string checked(const std::string& key, const std::string& value) {
   };
   std::string plain = ascii_lower(trim_blanks(value));
   const KnownSetting* known = find_known_setting(key);
+  // These have no default to list: it is the number of threads.
+  if (key == "spark.default.parallelism" || key == "spark.sql.leafNodeDefaultParallelism")
+    require(is_positive_integer(plain), "TYPE_MISMATCH", "a positive integer");
   if (!known) {
     // Each of these brings back an old behaviour, and none is tuning.
     if (key.starts_with("spark.sql.legacy.") && plain != "false" && plain != "corrected") {

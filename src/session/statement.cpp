@@ -29,6 +29,9 @@ void Statement::restart(const LocalNames* locals) {
   settings_.current_database = catalog().current_database();
   settings_.shuffle_partitions = std::stoi(setting("spark.sql.shuffle.partitions"));
   settings_.default_parallelism = session_.runtime.options.threads;
+  for (const char* key : {"spark.default.parallelism", "spark.sql.leafNodeDefaultParallelism"}) {
+    if (settings_.overrides.contains(key)) settings_.default_parallelism = std::stoi(setting(key));
+  }
   settings_.now_micros = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
 }
 

@@ -69,13 +69,19 @@ ExprPtr Grammar::negation() {
   return call(first, "not", {negation()});
 }
 
+bool Grammar::accept_not() {
+  if (in_.at("!") && !in_.settings().flag("spark.sql.legacy.bangEqualsNot"))
+    in_.fail(in_.position(), "SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", "Write NOT here, not `!`.");
+  return in_.accept_any({"not", "!"});
+}
+
 ExprPtr Grammar::predicate() {
   const size_t first = in_.position();
   ExprPtr value = binary();
   if (in_.accept("is")) return is_predicate(first, value);
-  const bool negated = in_.at("not");
+  const bool negated = in_.at_any({"not", "!"});
   if (!in_.at_any({"between", "in", "like", "ilike", "rlike", "regexp"}, negated ? 1 : 0)) return value;
-  in_.accept("not");
+  accept_not();
   if (in_.at_any({"like", "ilike"})) return like_predicate(first, value, negated);
   ExprPtr test;
   if (in_.accept("between")) {
@@ -92,7 +98,7 @@ ExprPtr Grammar::predicate() {
 }
 
 ExprPtr Grammar::is_predicate(size_t first, const ExprPtr& value) {
-  bool negated = in_.accept("not");
+  bool negated = accept_not();
   if (in_.accept_any({"null", "unknown"})) return call(first, negated ? "isnotnull" : "isnull", {value});
   ExprPtr other;
   if (in_.accept_all({"distinct", "from"})) {

@@ -52,6 +52,7 @@ class Grammar {
   Exprs expressions();
   ExprPtr conjunction();
   ExprPtr negation();
+  bool accept_not();
   ExprPtr predicate();
   ExprPtr is_predicate(size_t first, const ExprPtr& value);
   ExprPtr in_predicate(size_t first, const ExprPtr& value);

@@ -1,0 +1,27 @@
+CREATE TEMP VIEW t AS VALUES (-2147483648, NULL, named_struct('f', 1)), (4, 3, named_struct('f', 2)) AS t(a, b, s);
+-- A null operand spares the one that Spark computes after it.
+SELECT abs(a) % b, b < abs(a), try_mod(abs(a), b), abs(a) / b FROM t;
+SELECT s.f, f + 1 FROM t;
+SELECT 'x' AS s FROM t GROUP BY t.s HAVING s.f > 1 ORDER BY s.f;
+SELECT a + sum(b) FROM t GROUP BY ALL;
+SELECT * FROM t GROUP BY 1, 2, 3;
+SELECT a FROM t QUALIFY a > 0;
+SELECT count(t.*) FROM t;
+SELECT a FROM t LIMIT b;
+SELECT a FROM t ORDER BY a IN (SELECT b FROM t);
+SELECT * FROM t, LATERAL (SELECT a + rand(1));
+SELECT * FROM VALUES (int('x'));
+SELECT b, lag(b) OVER (ORDER BY a ROWS BETWEEN 1 PRECEDING AND 1 PRECEDING) AS earlier FROM t;
+SELECT count(*) OVER (ORDER BY double(b) RANGE BETWEEN 'inf' PRECEDING AND CURRENT ROW) AS n FROM t;
+SELECT * FROM (SELECT 1 AS k, 2 AS k) NATURAL JOIN (SELECT 1 AS k, 3 AS k);
+SELECT 1 ! IN (2);
+SET spark.sql.legacy.bangEqualsNot = true;
+SELECT 1 ! IN (2);
+SET spark.sql.legacy.consecutiveStringLiterals.enabled = true;
+SELECT 'it''s';
+SET spark.sql.groupByAliases = false;
+SELECT b AS k FROM t GROUP BY k;
+SET spark.sql.lateralColumnAlias.enableImplicitResolution = false;
+SELECT b AS k, k + 1 FROM t;
+SET spark.sql.leafNodeDefaultParallelism = 3;
+SELECT id, spark_partition_id() FROM range(6);
