@@ -41,6 +41,13 @@ UnresolvedCall with_collated_literals(UnresolvedCall call, FunctionRef<Type(cons
         winner = id;
     }
     for (size_t i = 0; winner != kBinaryCollation && i < arguments.size(); ++i) {
+      // Spark changes a cast's type in place, and then no longer shows the cast.
+      const auto* cast = arguments[i]->as<UnresolvedCast>();
+      if (cast && belongs(i) && cast->target.is(TypeId::kString) &&
+          unspelled(cast->target.collation()) != unspelled(winner)) {
+        arguments[i] = cast->child;
+        continue;
+      }
       if (arguments[i]->is<Literal>() && belongs(i) && !arguments[i]->nullable)
         arguments[i] = recollate(arguments[i], winner);
     }

@@ -126,7 +126,7 @@ class Speller {
     const std::string second =
         spell_operand(right, left, name == ">" || name == "<=" ? Rounding::kFloor : Rounding::kCeiling, name);
     const std::string plain = str_cat(first, ' ', name, ' ', second);
-    if (name == "-" && type_of(right).is(TypeId::kTime)) return plain;
+    if (name == "-" && (type_of(left).is(TypeId::kTime) || type_of(right).is(TypeId::kTime))) return plain;
     if ((name != "+" && name != "-") || !is_instant(left)) return '(' + plain + ')';
     const bool date = type_of(left).is(TypeId::kDate);
     if (date && type_of(right).is_integral())
@@ -281,9 +281,10 @@ class Speller {
     if (name == "uuid") return "uuid()";
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
-    if (listed(" first last first_value last_value any_value shuffle approx_count_distinct from_json to_json "
-               "schema_of_json ",
-               name))
+    if (listed(
+            " first last first_value last_value any_value shuffle approx_count_distinct from_json to_json "
+            "from_avro to_avro from_csv to_csv schema_of_csv from_xml to_xml schema_of_xml schema_of_json  ",
+            name))
       arguments = arguments.first(1);
     const bool upper = listed(kUpperCase, name) && !(listed(" ceil floor ", name) && arguments.size() == 2);
     if (name == "nth_value" || name == "ilike")

@@ -148,6 +148,14 @@ ExprPtr lower_update_fields(const Lowering& call) {
                       call.settings);
 }
 
+/// Spark reads DDL as a type and then as columns, and reports why the first failed.
+Type parse_schema_argument(std::string_view text, const SqlSettings& settings) try {
+  return parse_type(text, settings);
+} catch (const SparkError& error) {
+  if (error.condition() != "UNSUPPORTED_DATATYPE" || text.find(' ') >= text.find_first_of("<(")) throw;
+  throw SparkError(ErrorKind::kParse, "PARSE_SYNTAX_ERROR", error.message());
+}
+
 /// A function cannot parse DDL, so it is given the type in its argument at `kIndex` as JSON.
 template <size_t kIndex>
 ExprPtr lower_with_schema(const Lowering& call) {
@@ -161,8 +169,8 @@ ExprPtr lower_with_schema(const Lowering& call) {
                    str_cat("The schema of `", call.name, "` must be a constant string."));
   const std::string_view text = trim_blanks(schema.bytes());
   const bool json = text.starts_with('{') || text.starts_with('"');
-  written =
-      make_literal(Value::of_string(json ? schema.bytes() : type_to_json(parse_type(text, call.settings))));
+  written = make_literal(
+      Value::of_string(json ? schema.bytes() : type_to_json(parse_schema_argument(text, call.settings))));
   return call.call(call.name, std::move(arguments));
 }
 
@@ -287,6 +295,8 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
       {"assert_true", {1, 2, lower_assert_true}},
       {"update_fields", {2, 3, lower_update_fields}},
       {"from_json", {2, 3, lower_with_schema<1>}},
+      {"from_csv", {2, 3, lower_with_schema<1>}},
+      {"from_xml", {2, 3, lower_with_schema<1>}},
       {"variant_get", {2, 3, lower_with_schema<2>}},
       {"try_variant_get", {2, 3, lower_with_schema<2>}},
       {"semi_structured_extract", {2, 2, lower_variant_extraction}},

@@ -1,9 +1,11 @@
 #include "functions/registry.h"
 
+#include "functions/avro/family.h"
 #include "functions/collation/family.h"
 #include "functions/collection/family.h"
 #include "functions/context/family.h"
 #include "functions/crypto/family.h"
+#include "functions/csv/family.h"
 #include "functions/datetime/family.h"
 #include "functions/datetime/times.h"
 #include "functions/hash/family.h"
@@ -16,6 +18,7 @@
 #include "functions/string/family.h"
 #include "functions/url/family.h"
 #include "functions/variant/family.h"
+#include "functions/xml/family.h"
 
 namespace skiff {
 namespace {
@@ -48,6 +51,10 @@ constexpr void (*kFamilies[])(FunctionRegistry&) = {
     register_variant_functions,
     register_variant_schemas,
     register_spatial_functions,
+    register_csv_functions,
+    register_xml_functions,
+    register_xpath,
+    register_avro_functions,
     register_json_conversions,
     register_json_extraction,
     register_to_char,

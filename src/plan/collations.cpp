@@ -202,7 +202,7 @@ void ignore_case_in_pattern(CallRequest& request, const SqlSettings& settings) {
     for (ExprPtr& argument : arguments) argument = make_scalar_call("lower", {argument}, settings);
   } else {
     arguments[1] =
-        make_scalar_call("concat", {make_literal(Value::of_string("(?ui)")), arguments[1]}, settings);
+        make_scalar_call("concat", {make_literal(Value::of_string("(?i)")), arguments[1]}, settings);
   }
 }
 
@@ -330,11 +330,9 @@ ExprPtr bind_with_collations(CallRequest request, const SqlSettings& settings,
     if (plain[i]->type == with_collation(given[i]->type, kBinaryCollation))
       plain[i] = relabel(given[i], plain[i]->type);
   }
-  bound = make_call(call->function, std::move(plain), bound->origin);
-  return has_named_collation(bound->type) ||
-                 std::ranges::any_of(call->arguments,
-                                     [](const ExprPtr& argument) { return argument->type.is_nested(); })
-             ? bound
-             : recollate(bound, settings.default_collation);
+  const ExprPtr ranked = make_call(call->function, std::move(plain), bound->origin);
+  const bool made_here = ranked->type == TypeId::kString && !is_listed_in(kUnifyingValues, name) &&
+                         !is_listed_in(" [] element_at try_element_at get array_min array_max ", name);
+  return made_here ? recollate(ranked, settings.default_collation) : ranked;
 }
 }  // namespace skiff

@@ -101,9 +101,16 @@ std::optional<int64_t> parse_timestamp_ntz(std::string_view text) {
 }
 
 std::optional<int64_t> parse_time(std::string_view text) {
-  const auto parsed = parse_timestamp_text(text);
+  text = trim_blanks(text);
+  const std::string half = text.size() > 2 ? ascii_lower(text.substr(text.size() - 2)) : "";
+  const bool twelve_hours = half == "am" || half == "pm";
+  const auto parsed = parse_timestamp_text(twelve_hours ? text.substr(0, text.size() - 2) : text);
   if (!parsed || !parsed->time_only || parsed->zone) return std::nullopt;
-  return parsed->local_micros * 1000;
+  const int64_t micros = parsed->local_micros;
+  if (!twelve_hours) return micros * 1000;
+  constexpr int64_t kHalfDay = kMicrosPerDay / 2;
+  if (micros < kMicrosPerHour || micros >= kHalfDay + kMicrosPerHour) return std::nullopt;
+  return ((micros % kHalfDay) + (half == "pm" ? kHalfDay : 0)) * 1000;
 }
 
 std::optional<int64_t> parse_special_datetime(std::string_view text, const TimeZone& zone,

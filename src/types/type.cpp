@@ -201,8 +201,6 @@ std::string Type::sql() const {
     return str_cat(id_ == TypeId::kMap ? "MAP<" : "ARRAY<",
                    str_join(fields(), ", ", [](const Field& field) { return field.type.sql(); }), '>');
   }
-  if (collation() != kBinaryCollation)
-    return str_cat(with_collation(*this, kBinaryCollation).sql(), " COLLATE ", collation_name(collation()));
   std::string text = name();
   for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
   return text;

@@ -9,6 +9,10 @@
 
 namespace skiff {
 std::string json_type_name(const Type& type) {
+  if (!type.user_type().empty()) {
+    const std::string name = json_string_member(type.user_type(), "class").value_or("PythonUserDefined");
+    return ascii_lower(name.substr(name.rfind('.') + 1));
+  }
   switch (type.id()) {
     case TypeId::kByte:
       return "byte";

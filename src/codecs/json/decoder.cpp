@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "codecs/bad_records.h"
 #include "codecs/json/scalars.h"
 #include "codecs/json/variants.h"
 #include "errors/spark_error.h"
@@ -56,13 +57,7 @@ class JsonDecoder::Reading {
 
   void reject(std::string_view sub_condition) {
     bad_ = true;
-    if (!options_.fail_fast) return;
-    constexpr size_t kShownBytes = 200;
-    size_t shown = std::min(record_.size(), kShownBytes);
-    while (shown > 0 && shown < record_.size() && (record_[shown] & 0xc0) == 0x80) --shown;
-    throw SparkError(ErrorKind::kSpark, str_cat("MALFORMED_RECORD_IN_PARSING.", sub_condition),
-                     str_cat("A record is not JSON of the given schema, and the mode is FAILFAST: ",
-                             record_.substr(0, shown), shown < record_.size() ? "..." : ""));
+    if (options_.fail_fast) throw_malformed_record("JSON", record_, sub_condition);
   }
 
   /// Appends one row, which is null if the result is false.
@@ -157,16 +152,8 @@ class JsonDecoder::Reading {
 
 JsonDecoder::JsonDecoder(const Type& type, JsonOptions options) : options_(std::move(options)) {
   auto shape = std::make_shared<Shape>(type);
-  if (const auto found = shape->positions.find(options_.corrupt_column);
-      type.is(TypeId::kStruct) && found != shape->positions.end()) {
-    if (!type.fields()[found->second].type.is(TypeId::kString)) {
-      throw SparkError(
-          ErrorKind::kAnalysis, "INVALID_CORRUPT_RECORD_TYPE",
-          str_cat("The column `", options_.corrupt_column, "` holds bad records, so it must be a string."));
-    }
-    shape->corrupt_column = found->second;
-    shape->positions.erase(found);
-  }
+  shape->corrupt_column = find_corrupt_column(type, options_);
+  if (shape->corrupt_column) shape->positions.erase(options_.corrupt_column);
   shape_ = std::move(shape);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codecs/json/text.h"
+#include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
@@ -69,23 +70,12 @@ class JsonWriting {
     } else if (type.is_numeric() || type.is(kBoolean)) {
       out_ += java_text_of(value_at(flat, row));
     } else {
-      write_string(temporal_text(value_at(flat, row)));
+      write_string(scalar_text(value_at(flat, row), options_));
     }
   }
 
  private:
   void write_string(std::string_view text) { append_json_string(out_, text, AstralCharacters::kPlain); }
-
-  std::string temporal_text(const Value& value) const {
-    const Type& type = value.type();
-    const TimeZone& utc = TimeZone::utc();
-    if (type.is(kTimestamp)) return options_.timestamp.format(value.as_long(), *options_.zone);
-    if (type.is(kTimestampNtz)) return options_.timestamp_ntz.format(value.as_long(), utc);
-    if (type.is(kTime) && options_.time.format) return options_.time.format(value.as_long() / 1000, utc);
-    if (type.is(kDate) && options_.date.format)
-      return options_.date.format(static_cast<int64_t>(value.integer() * kMicrosPerDay), utc);
-    return format_integer_slot(value.integer(), type, utc);
-  }
 
   void write_array(const Vector& elements, ListRange range, const Type& type) {
     out_ += '[';

@@ -122,7 +122,7 @@ struct CollatedStrings {
         break;
       }
     }
-    if (first >= last) return std::string(start ? text.substr(body.size()) : "");
+    if (first >= last) return std::string(text.substr(body.size()));
     return str_cat(Text(chars[first].begin(), chars[last - 1].end()), text.substr(body.size()));
   }
 

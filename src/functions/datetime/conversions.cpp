@@ -4,7 +4,6 @@
 #include "functions/datetime/family.h"
 #include "functions/datetime/session_pattern.h"
 #include "functions/datetime/shift.h"
-#include "functions/datetime/times.h"
 #include "functions/scalar.h"
 #include "functions/string/writing.h"
 #include "types/decimal.h"
@@ -169,10 +168,8 @@ ScalarFunction bind_convert_timezone(const CallSite& call) {
 
 void register_datetime_conversions(FunctionRegistry& registry) {
   using In = const CallSite&;
-  registry.add({"date_format"}, overloaded("The timestamp in a pattern.", 2, 2, [](In call) {
-                 return type_of(call, 0).is(kTime) ? bind_time_format(call)
-                                                   : bind_format(call, kTimestamp, 1);
-               }));
+  registry.add({"date_format"}, overloaded("The timestamp in a pattern.", 2, 2,
+                                           [](In call) { return bind_format(call, kTimestamp, 1); }));
   registry.add({"from_unixtime"}, overloaded("Seconds since 1970 in a pattern.", 1, 2, [](In call) {
                  return bind_format(call, kLong, kMicrosPerSecond);
                }));

@@ -4,6 +4,7 @@
 
 #include "casts/conversion.h"
 #include "functions/datetime/pattern.h"
+#include "functions/datetime/shift.h"
 #include "functions/scalar.h"
 #include "types/decimal.h"
 
@@ -50,10 +51,9 @@ int64_t nanos_of_unit(std::string_view function, std::string_view unit) {
                       ErrorKind::kIllegalArgument);
 }
 
-const DatetimePattern& recent_time_pattern(std::string_view text, DatetimePattern::Use use) {
-  thread_local std::array<std::optional<DatetimePattern>, 2> recent;
-  std::optional<DatetimePattern>& pattern = recent[static_cast<size_t>(use)];
-  if (!pattern || pattern->text() != text) pattern = DatetimePattern(text, use);
+const DatetimePattern& recent_time_pattern(std::string_view text) {
+  thread_local std::optional<DatetimePattern> pattern;
+  if (!pattern || pattern->text() != text) pattern = DatetimePattern(text, DatetimePattern::Use::kParse);
   return *pattern;
 }
 
@@ -70,11 +70,9 @@ FunctionEntry reading_time(std::string_view description, bool lenient) {
                                "' as a time. `try_to_time` gives NULL for such text."));
     };
     const auto in_pattern = [](std::string_view text, std::string_view pattern) {
-      return recent_time_pattern(pattern, DatetimePattern::Use::kParse)
-          .parse(text)
-          .transform([](const TimestampText& read) {
-            return floor_mod(read.local_micros, kMicrosPerDay) * kNanosPerMicro;
-          });
+      return recent_time_pattern(pattern).parse(text).transform([](const TimestampText& read) {
+        return floor_mod(read.local_micros, kMicrosPerDay) * kNanosPerMicro;
+      });
     };
     return bind_scalar(
         call, {kString}, kTime,
@@ -151,21 +149,13 @@ ScalarFunction bind_date_at_time(const CallSite& call, TypeId type) {
   const auto combine = [type](int32_t day, int64_t nanos, std::string_view zone) {
     const Int128 local = (Int128{day} * kMicrosPerDay) + (nanos / kNanosPerMicro);
     if (!fits_slot(local, Physical::kInt64)) throw_overflow("a timestamp");
-    return (type == kTimestamp ? TimeZone::named(zone) : TimeZone::utc()).to_utc(static_cast<int64_t>(local));
+    return (type == kTimestamp ? recent_zone(zone) : TimeZone::utc()).to_utc(static_cast<int64_t>(local));
   };
   return bind_scalar(
       call, {kDate, call.arguments.size() > 1 ? time_argument(call, 1, false) : kTime, kString}, type,
       with_defaults(lift(combine), 3,
                     {Value::of_integer(kTime, 0), Value::of_string(call.settings.time_zone)}),
       kRaises | only_if(type == kTimestampNtz, kNullable));
-}
-
-ScalarFunction bind_time_format(const CallSite& call) {
-  const auto format = [](int64_t nanos, std::string_view pattern) {
-    return recent_time_pattern(pattern, DatetimePattern::Use::kFormat)
-        .format(nanos / kNanosPerMicro, TimeZone::utc());
-  };
-  return bind_scalar(call, {type_of(call, 0), kString}, kString, lift(format), kRaises);
 }
 
 void register_times(FunctionRegistry& registry) {

@@ -7,6 +7,4 @@ class FunctionRegistry;
 void register_times(FunctionRegistry& registry);
 /// `make_timestamp(date, time, zone)`; the last two may be left out.
 ScalarFunction bind_date_at_time(const CallSite& call, TypeId type);
-/// `date_format` of a TIME.
-ScalarFunction bind_time_format(const CallSite& call);
 }  // namespace skiff

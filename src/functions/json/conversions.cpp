@@ -6,7 +6,7 @@
 #include "functions/collection/rows.h"
 #include "functions/json/family.h"
 #include "functions/json/option_map.h"
-#include "types/type_json.h"
+#include "functions/json/record_arguments.h"
 
 // Between JSON text and typed values.
 namespace skiff {
@@ -14,26 +14,8 @@ namespace {
 using enum TypeId;
 
 /// The options in the argument at `index`, if the call has that many.
-JsonOptions json_options_at(const CallSite& call, size_t index, JsonUse use) {
-  std::map<std::string, std::string, std::less<>> given;
-  if (index < call.arguments.size()) {
-    const std::optional<Value>& map = call.arguments[index].constant;
-    if (!map || map->is_null() || !map->type().is(kMap)) {
-      throw SparkError(ErrorKind::kAnalysis, "INVALID_OPTIONS.NON_MAP_FUNCTION",
-                       str_cat("The options of `", call.name, "` must be a constant `map(...)`."));
-    }
-    if (!map->type().same_shape(Type::map(kString, kString))) {
-      throw SparkError(
-          ErrorKind::kAnalysis, "INVALID_OPTIONS.NON_STRING_TYPE",
-          str_cat("The options of `", call.name, "` must be strings, not ", map->type().sql(), '.'));
-    }
-    for (const Value& entry : map->items()) {
-      const Value& key = entry.items()[0];
-      const Value& value = entry.items()[1];
-      if (!value.is_null()) given[ascii_lower(key.bytes())] = value.bytes();
-    }
-  }
-  return read_json_options(given, use, call.settings);
+JsonOptions json_options_at(const CallSite& call, size_t index, RecordUse use) {
+  return read_json_options(options_argument(call, index, use), use, call.settings);
 }
 
 void require_nested(const CallSite& call, const Type& type) {
@@ -42,16 +24,10 @@ void require_nested(const CallSite& call, const Type& type) {
                    str_cat(type.sql(), " is not a struct, an array or a map"));
 }
 
-bool has_only_string_keys(const Type& type) {
-  if (type.is(kMap) && !type.fields()[0].type.is(kString)) return false;
-  return std::ranges::all_of(type.fields(), has_only_string_keys, &Field::type);
-}
-
-/// The analyzer has turned the schema, which may be DDL, into its JSON form.
 ScalarFunction bind_from_json(const CallSite& call) {
-  const Type type = type_from_json(constant_argument(call, 1).bytes()).as_nullable();
-  JsonOptions options = json_options_at(call, 2, JsonUse::kRead);
-  if (!type_of(call, 0).is(kString) && !type_of(call, 0).is(kNull)) throw_unexpected_type(call, 0, "STRING");
+  const Type type = schema_argument(call);
+  JsonOptions options = json_options_at(call, 2, RecordUse::kRead);
+  std::vector<Type> parameters = record_parameters(call);
   require_nested(call, type);
   if (!has_only_string_keys(type))
     throw_mismatch(call.name, "INVALID_JSON_MAP_KEY_TYPE",
@@ -67,13 +43,12 @@ ScalarFunction bind_from_json(const CallSite& call) {
     }
     return out.finish();
   };
-  std::vector<Type> parameters = types_of(call);
-  parameters[0] = kString;
+
   return bind_scalar(call, std::move(parameters), type, kernel, traits);
 }
 
 ScalarFunction bind_to_json(const CallSite& call) {
-  const JsonOptions options = json_options_at(call, 1, JsonUse::kWrite);
+  const JsonOptions options = json_options_at(call, 1, RecordUse::kWrite);
   const Type& type = type_of(call, 0);
   if (!type.is(kNull)) require_nested(call, type);
   check_json_encodable(type);
@@ -97,7 +72,7 @@ ScalarFunction bind_to_json(const CallSite& call) {
 }
 
 ScalarFunction bind_schema_of_json(const CallSite& call) {
-  const JsonOptions options = json_options_at(call, 1, JsonUse::kInfer);
+  const JsonOptions options = json_options_at(call, 1, RecordUse::kInfer);
   const Value& text = constant_argument(call, 0);
   if (text.is_null()) throw_mismatch(call.name, "UNEXPECTED_NULL", "the JSON must not be null");
   if (!text.type().is(kString))
