@@ -58,7 +58,8 @@ class FrameResolver {
     const SqlSettings& settings = resolver_.settings();
     const ExprPtr& key = order_[0].expr;
     ExprPtr distance = make_literal(offset);
-    const bool numeric = offset.type().is_numeric() || (offset.type().is(TypeId::kString) && key->type.is_numeric());
+    const bool numeric =
+        offset.type().is_numeric() || (offset.type().is(TypeId::kString) && key->type.is_numeric());
     if (numeric && (key->type.is_numeric() || key->type.is(TypeId::kDate))) {
       distance = coerce(distance, key->type.is_numeric() ? key->type : TypeId::kInt, settings);
     } else if (is_datetime(offset.type())) {
@@ -68,12 +69,11 @@ class FrameResolver {
                (key->type.is(TypeId::kDate) && offset.type().is(TypeId::kDayTimeInterval) &&
                 offset.type().end_field() != IntervalField::kDay) ||
                !(is_datetime(key->type) || is_ansi_interval(key->type))) {
-      throw_mismatch(
-          "over",
-          key->type.is(TypeId::kString) || key->type.is(TypeId::kBoolean)
-              ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
-              : "RANGE_FRAME_INVALID_TYPE",
-          str_cat("a key of ", key->type.sql(), " cannot be offset by ", offset.type().sql()));
+      throw_mismatch("over",
+                     key->type.is(TypeId::kString) || key->type.is(TypeId::kBoolean)
+                         ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
+                         : "RANGE_FRAME_INVALID_TYPE",
+                     str_cat("a key of ", key->type.sql(), " cannot be offset by ", offset.type().sql()));
     }
     const ExprPtr boundary =
         make_scalar_call((sign > 0) == order_[0].ascending ? "+" : "-", {key, distance}, settings);
@@ -91,7 +91,7 @@ bool is_own_frame(const WindowSpec& spec, const WindowCall& call, ExpressionReso
   const std::string& name = call.function->name;
   if (name != "lag" && name != "lead")
     return spec.lower.kind == Bound::kUnboundedPreceding && spec.upper.kind == Bound::kCurrentRow;
-  if (spec.frame != Frame::kRows) return false;
+  if (spec.frame != Frame::kRows || spec.lower.kind != Bound::kFollowing) return false;
   WindowCall framed;
   FrameResolver(spec, {}, resolver).resolve(framed);
   const int64_t distance = call.arguments.size() > 1 ? evaluate_constant(call.arguments[1]).as_long() : 1;
@@ -147,7 +147,8 @@ ExprPtr resolve_window(const UnresolvedWindow& window, ExpressionResolver& resol
   if (call.aggregate || call.function->uses_frame) {
     FrameResolver(spec, pending.order, resolver).resolve(call);
   } else if (spec.frame != Frame::kDefault && !is_own_frame(spec, call, resolver)) {
-    throw_analysis("_LEGACY_ERROR_TEMP_1036",
+    throw_analysis(call.function->name == "lag" || call.function->name == "lead" ? "_LEGACY_ERROR_TEMP_1035"
+                                                                                 : "_LEGACY_ERROR_TEMP_1036",
                    str_cat('`', written->name, "` cannot take this window frame."));
   }
   pending.call = make_expr(std::move(call), function->type, function->nullable, function->origin);
