@@ -7,6 +7,7 @@
 #include "analyzer/named_arguments.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/store_assignment.h"
 #include "analyzer/structs.h"
 #include "analyzer/windows.h"
 #include "casts/coercion.h"
@@ -95,6 +96,7 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
                                                             : recollate(expr, settings().default_collation);
   if (expr->is<UnresolvedName>()) return resolve_name(expr);
   if (const auto* call = expr->as<UnresolvedCall>()) {
+    if (ExprPtr inlined = resolve_routine_call(expr)) return inlined;
     if (const ExprPtr positional = by_position(*call, expr->origin)) {
       ExprPtr resolved = resolve(positional);
       spellings_.texts[expr.get()] = column_name(positional, spellings_, settings());
@@ -229,6 +231,8 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
   Exprs arguments;
   const bool is_operator = name.size() == 1 || name == "unary-";
   for (const Item& item : items) arguments.push_back(lowered || is_operator ? item.expr : folded(item.expr));
+  constexpr std::string_view kComparisons[] = {"=", "==", "!=", "<>", "<", "<=", ">", ">=", "<=>", "in", "between"};
+  if (std::ranges::contains(kComparisons, name) && !std::ranges::contains(arguments, nullptr)) pad_compared_chars(arguments);
   if (lowered) return lower_call(name, std::move(arguments), settings(), origin);
   const auto lambda_at = [&](size_t index, const std::vector<Field>& parameters) {
     return resolve_lambda(

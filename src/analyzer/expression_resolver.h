@@ -54,6 +54,12 @@ class ExpressionResolver {
   ExprPtr resolve_part(const ExprPtr& expr);
   ExprPtr resolve_node(const ExprPtr& expr);
   ExprPtr resolve_name(const ExprPtr& expr);
+  // These give null for a name or a call that is not of their kind.
+  ExprPtr resolve_bare_function(const ExprPtr& expr);
+  ExprPtr resolve_variable(const ExprPtr& expr);
+  ExprPtr resolve_routine_call(const ExprPtr& expr);
+  /// The same value, but not taken for a literal or a column.
+  static ExprPtr as_computed(const ExprPtr& value);
   NameMatch find_in(const Scope& scope, const NameParts& parts) const;
   /// In `scope` and the scopes below it.
   NameMatch find_from(const Scope& scope, const NameParts& parts) const;

@@ -54,20 +54,13 @@ ExprPtr generated_list(std::string_view name, const Exprs& arguments, const SqlS
 }
 }  // namespace
 
-bool is_generator(std::string_view name) {
-  constexpr std::string_view kNames[] = {"explode",
-                                         "explode_outer",
-                                         "posexplode",
-                                         "posexplode_outer",
-                                         "inline",
-                                         "inline_outer",
-                                         "stack",
-                                         "json_tuple",
-                                         "collations",
-                                         "variant_explode",
-                                         "variant_explode_outer"};
-  return std::ranges::contains(kNames, name);
+const std::vector<std::string>& generator_names() {
+ static const std::vector<std::string> names{"explode", "explode_outer", "posexplode", "posexplode_outer",
+                                         "inline",  "inline_outer",  "stack",      "json_tuple", "collations", "variant_explode", "variant_explode_outer"};
+ return names;
 }
+
+bool is_generator(std::string_view name) { return std::ranges::contains(generator_names(), name); }
 
 PlanPtr Generator::apply(const PlanPtr& input) const {
   Explode explode = node;

@@ -4,6 +4,7 @@
 namespace skiff {
 /// Whether the function, named in lower case, gives rows: `explode`, `inline`, `stack` and their kin.
 bool is_generator(std::string_view name);
+const std::vector<std::string>& generator_names();
 
 /// An Explode without its input, and the generator's columns in terms of it.
 struct Generator {

@@ -152,17 +152,12 @@ NameMatch ExpressionResolver::find(const UnresolvedName& name) {
 }
 
 ExprPtr ExpressionResolver::resolve_name(const ExprPtr& expr) {
+  if (ExprPtr call = resolve_bare_function(expr)) return call;
   const UnresolvedName& name = *expr->as<UnresolvedName>();
   const NameMatch match = find(name);
   if (!match.column) {
-    const std::string word = name.parts.size() == 1 ? ascii_lower(name.parts[0]) : "";
     if (name.plan_id) throw_foreign_column(quote_name(name.parts));
-    if (word == "current_date" || word == "current_time" || word == "current_timestamp" ||
-        word == "grouping__id") {
-      const std::string function = word == "grouping__id" ? "grouping_id" : word;
-      spellings_.texts[expr.get()] = function + (word == "current_time" ? "(6)" : "()");
-      return resolve_call({function, {}}, expr->origin);
-    }
+    if (ExprPtr variable = resolve_variable(expr)) return variable;
     throw_unresolved_column(name.parts, scope_->columns);
   }
   const bool parameter = with_identity(parameters_, match.column->identity) != nullptr;

@@ -307,13 +307,13 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
 }
 
 /// The type that a function such as `int(x)` casts to.
-std::optional<Type> cast_function_type(std::string_view name) {
-  static constexpr std::pair<std::string_view, TypeId> kTypes[] = {
+constexpr std::pair<std::string_view, TypeId> kCastFunctions[] = {
       {"boolean", kBoolean}, {"tinyint", kByte},  {"smallint", kShort}, {"int", kInt},
       {"bigint", kLong},     {"float", kFloat},   {"double", kDouble},  {"decimal", kDecimal},
-      {"string", kString},   {"binary", kBinary}, {"date", kDate},      {"timestamp", kTimestamp},
-      {"time", kTime}};
-  for (const auto& [function, type] : kTypes) {
+      {"string", kString},   {"binary", kBinary}, {"date", kDate},      {"timestamp", kTimestamp}, {"time", kTime}};
+
+std::optional<Type> cast_function_type(std::string_view name) {
+  for (const auto& [function, type] : kCastFunctions) {
     if (function == name) return type;
   }
   return std::nullopt;
@@ -333,6 +333,15 @@ ExprPtr get_named_field(const ExprPtr& child, const std::string& name, const Sql
 
 bool is_lowered(std::string_view name) {
   return lowered_functions().contains(name) || cast_function_type(name);
+}
+
+bool is_cast_function(std::string_view name) { return cast_function_type(name).has_value(); }
+
+std::vector<std::string> lowered_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, function] : lowered_functions()) names.emplace_back(name);
+  for (const auto& [name, type] : kCastFunctions) names.emplace_back(name);
+  return names;
 }
 
 ExprPtr lower_call(std::string_view name, Exprs arguments, const SqlSettings& settings,

@@ -4,6 +4,9 @@
 // Operators and functions that become expression nodes or other calls, with their coercions.
 namespace skiff {
 bool is_lowered(std::string_view name);
+std::vector<std::string> lowered_names();
+/// Whether it is a cast that is written as a call, such as `int(x)`.
+bool is_cast_function(std::string_view name);
 /// Requires: `is_lowered(name)`.
 ExprPtr lower_call(std::string_view name, Exprs arguments, const SqlSettings& settings,
                    const OriginPtr& origin = nullptr);

@@ -100,8 +100,9 @@ PlanPtr view_rows(const TableDefinition& view, Analysis& analysis) {
 }  // namespace
 
 std::optional<Relation> resolve_in_catalog(const NameParts& parts, Analysis& analysis) {
-  const auto table = analysis.catalog.find_table(parts, analysis.settings, analysis.names.temporaries);
+  const auto table = analysis.catalog.find_on_path(parts, analysis.settings, analysis.names.temporaries);
   if (!table) return std::nullopt;
+  if (analysis.names.reads_data) *analysis.names.reads_data = true;
   const PlanPtr rows = table->is_view() ? view_rows(*table, analysis) : table_rows(*table, analysis);
   Scope scope{new_columns(rows->output)};
   const auto qualifier = std::make_shared<const NameParts>(table->database.empty() ? parts : full_name(*table));

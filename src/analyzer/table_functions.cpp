@@ -4,6 +4,7 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/routines.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
 #include "sources/range_table.h"
@@ -46,6 +47,7 @@ Relation keyword_table(Analysis& analysis) {
 }  // namespace
 
 Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis) {
+  if (auto defined = resolve_table_routine(node, analysis)) return std::move(*defined);
   const std::string name = ascii_lower(node.name);
   const Relation input = single_row();
   ExpressionResolver resolver(analysis, input.scope);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "catalog/search_path.h"
+
 namespace skiff {
 void Catalog::add_view(TableDefinition view, bool replace) {
   const std::string name = view.name;
@@ -44,8 +46,18 @@ std::optional<TableDefinition> Catalog::find_table(const Names& parts, const Sql
   return store_.find<TableDefinition>(name.database, name.name);
 }
 
+std::optional<TableDefinition> Catalog::find_on_path(const Names& parts, const SqlSettings& settings, Temporaries temporaries) const {
+  if (parts.size() > 1) return find_table(parts, settings, temporaries);
+  for (Names entry : search_path(settings)) {
+    if (!is_session_entry(entry) && !is_stored_entry(entry)) continue;
+    entry.push_back(parts[0]);
+    if (auto found = find_table(entry, settings, temporaries)) return found;
+  }
+  return std::nullopt;
+}
+
 TableDefinition Catalog::table(const Names& parts, const SqlSettings& settings) const {
-  if (auto found = find_table(parts, settings)) return std::move(*found);
+  if (auto found = find_on_path(parts, settings)) return std::move(*found);
   throw table_not_found(parts);
 }
 
@@ -87,7 +99,7 @@ std::vector<PartitionDefinition> Catalog::partitions(const TableDefinition& tabl
 
 std::string database_name(Names parts, const SqlSettings& settings) {
   if (parts.size() > 1 && ascii_lower(parts[0]) == kCatalogName) parts.erase(parts.begin());
-  if (parts.empty()) return settings.current_database;
+  if (parts.empty()) return settings.text(kTextDatabaseKey, settings.current_database);
   if (parts.size() == 1) return ascii_lower(parts[0]);
   throw analysis_error("REQUIRES_SINGLE_PART_NAMESPACE",
                        str_cat("A database's name has one part, unlike ", backticked(parts), '.'));

@@ -3,6 +3,7 @@
 #include "catalog/metastore.h"
 #include "catalog/name_rules.h"
 #include "catalog/session_objects.h"
+#include "catalog/variables.h"
 #include "errors/spark_error.h"
 #include "types/sql_settings.h"
 
@@ -10,6 +11,9 @@ namespace skiff {
 constexpr const char* kCatalogName = "spark_catalog";
 constexpr const char* kDefaultDatabase = "default";
 constexpr const char* kGlobalDatabase = "global_temp";
+
+/// Among the settings within a view or a function: the database in which it was defined.
+constexpr const char* kTextDatabaseKey = "skiff.textDatabase";
 
 using ViewStore = SessionObjects<TableDefinition>;
 
@@ -31,12 +35,17 @@ class Catalog {
   CachedPlans& cached_plans() { return cached_plans_; }
   const CachedPlans& cached_plans() const { return cached_plans_; }
   ViewStore& global_views() { return global_views_; }
+  auto& temp_routines(this auto& self) { return self.temp_routines_; }
+  auto& variables(this auto& self) { return self.variables_; }
   /// Adds a temporary view, which is global if its database says so. Throws if the name is taken, unless
   /// `replace` is set.
   void add_view(TableDefinition view, bool replace);
 
   std::string current_database() const { return choices_.find("database").value_or(kDefaultDatabase); }
   void use_database(const std::string& name) { choices_.put("database", database(name).name); }
+
+  std::optional<std::string> chosen_path() const { return choices_.find("path"); }
+  void choose_path(const std::string& text) { choices_.put("path", text); }
 
   std::optional<DatabaseDefinition> find_database(const std::string& name) const;
   /// Throws SCHEMA_NOT_FOUND.
@@ -46,7 +55,10 @@ class Catalog {
   /// A temporary view, a stored view or a table.
   std::optional<TableDefinition> find_table(const Names& parts, const SqlSettings& settings,
                                             Temporaries temporaries = Temporaries::kVisible) const;
-  /// Throws TABLE_OR_VIEW_NOT_FOUND.
+  /// The same, but a name of one part is sought along the path.
+  std::optional<TableDefinition> find_on_path(const Names& parts, const SqlSettings& settings,
+ Temporaries temporaries = Temporaries::kVisible) const;
+  /// The same, but throws TABLE_OR_VIEW_NOT_FOUND.
   TableDefinition table(const Names& parts, const SqlSettings& settings) const;
   /// The same, and refuses a view.
   TableDefinition table_of_files(const Names& parts, const SqlSettings& settings) const;
@@ -66,7 +78,9 @@ class Catalog {
   ViewStore& global_views_;
   ViewStore temp_views_;
   CachedPlans cached_plans_;
-  SessionObjects<std::string> choices_;  ///< What USE has chosen.
+  SessionObjects<RoutineDefinition> temp_routines_;
+  SessionObjects<Variable> variables_;
+  SessionObjects<std::string> choices_;  ///< What USE and SET PATH have chosen.
 };
 
 /// The database that `parts` name; the current one if there are none.

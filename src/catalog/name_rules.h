@@ -10,12 +10,14 @@ enum class Temporaries : uint8_t {
   kRefused,  ///< As while a stored view is being defined.
 };
 
-class LocalNames;
+struct LocalNames;
 
 /// What the names in a plan may stand for, besides its own columns and what is stored.
 struct NameRules {
   Temporaries temporaries = Temporaries::kVisible;
-  std::string defining{};              ///< The view or function that is being defined, which may not use itself.
-  const LocalNames* locals = nullptr;  ///< A script's variables or a function's parameters.
+  std::string defining{};              ///< The view that is being defined, which may not use itself.
+  LocalNames* locals = nullptr;  ///< A script's variables or a function's parameters.
+  bool* reads_data = nullptr;  ///< Gets set if a table or a view is read.
+  int depth = 0;  ///< Of EXECUTE IMMEDIATE.
 };
 }  // namespace skiff

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "errors/spark_error.h"
+#include "catalog/catalog.h"
 #include "types/collation.h"
 
 namespace skiff {
@@ -43,7 +43,7 @@ SqlSettings settings_within(const TextContext& context, const std::string& colla
   current.default_collation = collation.empty() ? kBinaryCollation : unspelled(collation_named(collation));
   std::erase_if(current.overrides, [](const auto& entry) { return decides_meaning(entry.first); });
   current.overrides.insert(context.settings.begin(), context.settings.end());
-  current.current_database = context.database;
+  current.overrides[kTextDatabaseKey] = context.database;
   derive_from_overrides(current);
   return current;
 }

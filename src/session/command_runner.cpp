@@ -6,13 +6,24 @@
 #include "session/descriptions.h"
 #include "session/local_rows.h"
 #include "session/partitions.h"
+#include "session/routine_commands.h"
+#include "session/script_runner.h"
 #include "session/tables.h"
+#include "session/variable_commands.h"
 #include "sources/memory_table.h"
 
 namespace skiff {
 namespace {
+bool names_variable(const Statement& statement, const std::string& key) try {
+  return find_variable(parse_identifier(key), statement.catalog(), statement.settings(), {}).has_value();
+} catch (const SparkError&) {
+  return false;  // A setting's key need not be a name.
+}
+
 LocalData run(Statement& statement, const SetSetting& set) {
   Settings& settings = statement.session().settings;
+  if (set.value && names_variable(statement, set.key))
+    throw analysis_error("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", str_cat(set.key, " is a variable. Use SET VARIABLE."));
   if (set.value) settings.set(set.key, *set.value);
   SettingValues shown = settings.values();
   if (!set.key.empty())
@@ -25,6 +36,7 @@ LocalData run(Statement& statement, const SetSetting& set) {
 void run(Statement& statement, const ResetSetting& reset) { statement.session().settings.unset(reset.key); }
 
 LocalData run(Statement& statement, const Explain& explain) {
+  if (is_command(*explain.query)) return text_rows({"plan"}, {{str_cat("== Physical Plan ==\nExecute ", explain.query->kind(), "\n")}});
   return text_rows({"plan"}, {{statement.explain(statement.analyze(explain.query), explain.mode)}});
 }
 
@@ -41,18 +53,25 @@ bool run_if(Statement& statement, const Plan& parsed, LocalData& result) {
 }
 
 template <class... Commands>
-std::optional<LocalData> run_any(Statement& statement, const Plan& parsed) {
-  LocalData result;
-  if ((run_if<Commands>(statement, parsed, result) || ...)) return result;
-  return std::nullopt;
-}
-}  // namespace
+struct CommandList {
+  static bool has(const Plan& parsed) { return (parsed.is<Commands>() || ...); }
+  static std::optional<LocalData> run_any(Statement& statement, const Plan& parsed) {
+    LocalData result;
+    if ((run_if<Commands>(statement, parsed, result) || ...)) return result;
+    return std::nullopt;
+  }
+};
 
-std::optional<LocalData> run_if_command(Statement& statement, const PlanPtr& parsed) try {
-  return run_any<SetSetting, ResetSetting, Explain, CreateDatabase, AlterDatabase, DropDatabase, UseDatabase, SetCatalog,
+using AllCommands = CommandList<SetSetting, ResetSetting, Explain, CreateDatabase, AlterDatabase, DropDatabase, UseDatabase, SetCatalog,
                  CreateTable, CreateView, DropTable, TruncateTable, Insert, RefusedTableOperation, RenameTable, AlterTable,
                  AlterView, AddColumns, AlterColumn, AddPartitions, DropPartitions, RenamePartition, RepairTable,
-                 RefreshTable, ShowObjects, Describe, DescribeTable, ShowTable, DescribeDatabase, AnalyzeTable>(statement, *parsed);
+                 RefreshTable, ShowObjects, Describe, DescribeTable, ShowTable, DescribeDatabase, AnalyzeTable, CreateFunction, DropFunction, RefreshFunction, ShowFunctions, DescribeFunction, SetPath, DeclareVariables, DropVariable, SetVariables, ExecuteImmediate, CursorCommand, Script>;
+}  // namespace
+
+bool is_command(const Plan& parsed) { return AllCommands::has(parsed); }
+
+std::optional<LocalData> run_if_command(Statement& statement, const PlanPtr& parsed) try {
+  return AllCommands::run_any(statement, *parsed);
 } catch (SparkError& error) {
   error.at(parsed->origin);
   throw;

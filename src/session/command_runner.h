@@ -6,6 +6,7 @@
 #include "vector/arrow_import.h"
 
 namespace skiff {
+bool is_command(const Plan& parsed);
 /// Runs one of the commands of sql/commands.h and gives its result. Empty, with nothing done, for a query.
 std::optional<LocalData> run_if_command(Statement& statement, const PlanPtr& parsed);
 

@@ -1,10 +1,23 @@
 #include "session/session.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+
 #include "catalog/table_files.h"
 #include "session/known_settings.h"
 
 namespace skiff {
 namespace {
+std::string process_user() {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 4096> text{};
+  getpwuid_r(geteuid(), &entry, text.data(), text.size(), &found);
+  return found ? found->pw_name : std::to_string(geteuid());
+}
+
 RuntimeOptions with_warehouse(RuntimeOptions options) {
   std::string& warehouse = options.settings.emplace(kWarehouseKey, "spark-warehouse").first->second;
   warehouse = location_uri(locate(warehouse).path);
@@ -14,6 +27,7 @@ RuntimeOptions with_warehouse(RuntimeOptions options) {
 
 Runtime::Runtime(RuntimeOptions given)
     : options(with_warehouse(std::move(given))),
+      user(process_user()),
       engine(options.threads, options.memory_limit_bytes, options.spill_folder),
       metastore(locate(options.settings.find(kWarehouseKey)->second).path) {}
 }  // namespace skiff

@@ -18,6 +18,7 @@ struct Runtime {
   explicit Runtime(RuntimeOptions given);
 
   const RuntimeOptions options;
+  const std::string user;  ///< Whom the process runs as.
   Engine engine;
   Metastore metastore;
   ViewStore global_views;

@@ -2,6 +2,9 @@
 
 #include <unicode/timezone.h>
 
+#include <algorithm>
+
+#include "catalog/search_path.h"
 #include "errors/spark_error.h"
 #include "session/known_settings.h"
 #include "types/text_cursor.h"
@@ -22,6 +25,14 @@ bool is_positive_integer(std::string_view text) {
   return cursor.number(1, 9).value_or(0) > 0 && cursor.done();
 }
 
+bool is_path(const std::string& text) try {
+  const std::vector<Names> entries = parse_path(ascii_lower(text));
+  expand_path(entries, {});
+  return !std::ranges::contains(entries, Names{"path"});
+} catch (const SparkError&) {
+  return false;
+}
+
 /// The value as it is stored.
 std::string checked(const std::string& key, const std::string& value) {
   const auto require = [&](bool holds, std::string_view reason, std::string_view wanted) {
@@ -30,6 +41,7 @@ std::string checked(const std::string& key, const std::string& value) {
                      str_cat("The setting ", key, " takes ", wanted, ", not '", value, "'."));
   };
   std::string plain = ascii_lower(trim_blanks(value));
+  if (key == kDefaultPathKey && !plain.empty()) require(is_path(value), "REQUIREMENT", "entries as in SET PATH");
   const KnownSetting* known = find_known_setting(key);
   // These have no default to list: it is the number of threads.
   if (key == "spark.default.parallelism" || key == "spark.sql.leafNodeDefaultParallelism")

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "analyzer/analyzer.h"
+#include "catalog/search_path.h"
 #include "catalog/text_context.h"
 #include "errors/spark_error.h"
 #include "plan/plans.h"
@@ -19,14 +20,17 @@ SparkError operation_cancelled() {
   return {ErrorKind::kSpark, "OPERATION_CANCELED", "The operation was interrupted."};
 }
 
-Statement::Statement(Session& session) : session_(session) { restart(nullptr); }
+Statement::Statement(Session& session) : session_(session) { restart({}); }
 
-void Statement::restart(const LocalNames* locals) {
+void Statement::restart(NameRules names) {
   if (const std::scoped_lock lock(mutex_); cancelled_) throw operation_cancelled();
-  names_.locals = locals;
+  names_ = std::move(names);
   settings_.overrides = session_.settings.values();
   derive_from_overrides(settings_);
   settings_.current_database = catalog().current_database();
+  if (const auto path = catalog().chosen_path(); path && settings_.flag("spark.sql.path.enabled")) settings_.overrides[kChosenPathKey] = *path;
+  settings_.overrides["skiff.currentPath"] = path_text(search_path(settings_));
+  settings_.user = session_.runtime.user;
   settings_.shuffle_partitions = std::stoi(setting("spark.sql.shuffle.partitions"));
   settings_.default_parallelism = session_.runtime.options.threads;
   for (const char* key : {"spark.default.parallelism", "spark.sql.leafNodeDefaultParallelism"}) {

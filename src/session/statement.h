@@ -34,7 +34,7 @@ class Statement {
   const SqlSettings& settings() const { return settings_; }
   const NameRules& names() const { return names_; }
   /// For the next statement of a script: takes the settings and the clock of now, and its variables.
-  void restart(const LocalNames* locals);
+  void restart(NameRules names);
   /// Requires: the setting has a default.
   std::string setting(std::string_view key) const;
 

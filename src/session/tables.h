@@ -40,6 +40,8 @@ void run(Statement& statement, const RefreshTable& refresh);
 // views.cpp
 void run(Statement& statement, const CreateView& create);
 void run(Statement& statement, const AlterView& alter);
+/// A result of a parsed query whose name would be made up from its text; or null.
+ExprPtr first_unnamed_item(const PlanPtr& query);
 /// A temporary view of a resolved plan.
 void add_resolved_view(Statement& statement, const std::string& name, ViewLifetime lifetime, PlanPtr plan,
                        bool replace);

@@ -2,6 +2,7 @@
 
 #include "sql/commands.h"
 #include "sql/literal_parser.h"
+#include "sql/script_parser.h"
 #include "types/text_cursor.h"
 
 namespace skiff {
@@ -60,10 +61,15 @@ PlanPtr CommandParser::command() {
   if (in_.accept("repair") || in_.accept_all({"msck", "repair"})) return repair();
   if (in_.accept_all({"truncate", "table"})) return plan(TruncateTable{object_name(), partition_spec()});
   if (in_.accept_all({"refresh", "table"})) return plan(RefreshTable{object_name()});
+  if (in_.accept_all({"refresh", "function"})) return plan(RefreshFunction{object_name()});
   if (in_.accept("refresh")) {
     while (!at_end()) in_.next();
     return plan(RefreshTable{});
   }
+  if (in_.at("begin")) return ScriptParser(grammar_).script();
+  if (in_.accept("declare")) return declare();
+  if (in_.accept_all({"execute", "immediate"})) return execute_immediate();
+  if (in_.at_any({"open", "fetch", "close"})) return cursor_command();
   if (in_.accept("set")) return set();
   if (in_.accept("reset")) return plan(ResetSetting{setting_key()});
   if (in_.accept("explain")) {
@@ -74,7 +80,7 @@ PlanPtr CommandParser::command() {
     const TokenCursor::Nesting nesting(in_);
     return plan(Explain{grammar_.statement(), mode});
   }
-  if (in_.at_any({"add", "begin", "cache", "call", "clear", "declare", "execute", "list", "load", "uncache"})) refuse();
+  if (in_.at_any({"add", "cache", "call", "clear", "list", "load", "uncache"})) refuse();
   return nullptr;
 }
 
@@ -84,6 +90,7 @@ PlanPtr CommandParser::create() {
   const bool global = in_.accept("global");
   const bool temporary = in_.accept_any({"temporary", "temp"});
   if (global && !temporary) in_.fail_syntax("TEMPORARY");
+  if (in_.accept("function")) return create_function(replace, temporary);
   if (in_.accept("view") || (temporary && in_.accept("table"))) {
     const ViewLifetime lifetime = global ? ViewLifetime::kGlobal : ViewLifetime::kSession;
     return create_view(replace, temporary ? lifetime : ViewLifetime::kStored);
@@ -93,9 +100,15 @@ PlanPtr CommandParser::create() {
 }
 
 PlanPtr CommandParser::drop() {
+  const bool temporary = in_.accept_any({"temporary", "temp"});
+  if (const bool of_function = in_.accept("function"); of_function || temporary) {
+    if (!of_function && !in_.accept("var")) in_.expect("variable");
+    const bool if_exists = in_.accept_all({"if", "exists"});
+    return of_function ? plan(DropFunction{object_name(), temporary, if_exists}) : plan(DropVariable{object_name(), if_exists});
+  }
   const bool of_database = accept_database();
   const bool is_view = !of_database && in_.accept("view");
-  if (!of_database && !is_view && !in_.accept("table")) refuse();
+  if (!of_database && !is_view && !in_.accept("table")) in_.fail_syntax("TABLE, VIEW, DATABASE or FUNCTION");
   const bool if_exists = in_.accept_all({"if", "exists"});
   const Names name = object_name();
   if (of_database) return plan(DropDatabase{name, if_exists, !in_.accept("restrict") && in_.accept("cascade")});
@@ -128,6 +141,13 @@ PlanPtr CommandParser::set() {
     in_.next();
     return plan(SetCatalog{in_.at(TokenKind::kString) ? Names{in_.string()} : object_name()});
   }
+  if (in_.at_any({"var", "variable"}) && (in_.at_name(1) || in_.at("(", 1))) {
+    in_.next();
+    return set_variables();
+  }
+  if (in_.accept_all({"path", "="})) return plan(SetPath{in_.list([&] { return in_.multipart_name(); })});
+  if (in_.at("-") && !(in_.at("v", 1) && in_.touches_next()))
+    in_.fail(first_, "INVALID_SET_SYNTAX", "Write SET, SET key or SET key=value.");
   SetSetting set{setting_key()};
   if (at_end()) return plan(std::move(set));
   if (!in_.accept("=")) in_.fail(first_, "INVALID_SET_SYNTAX", "Write SET, SET key or SET key=value.");
@@ -136,7 +156,7 @@ PlanPtr CommandParser::set() {
   const auto at_last_semicolons = [&] {
     size_t ahead = 0;
     while (in_.at(";", ahead)) ++ahead;
-    return in_.at(TokenKind::kEnd, ahead);
+    return in_.at(TokenKind::kEnd, ahead) || (ahead > 0 && grammar_.deferred_identifiers_);
   };
   while (!at_last_semicolons()) in_.next();
   const bool quoted = token.kind == TokenKind::kQuotedName && in_.position() == start + 1;

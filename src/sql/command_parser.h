@@ -1,6 +1,6 @@
 #pragma once
 #include "sql/grammar.h"
-#include "sql/table_commands.h"
+#include "sql/routine_commands.h"
 
 namespace skiff {
 /// The rules for one statement that is not a query. The word that chose a rule has been read.
@@ -10,6 +10,8 @@ class CommandParser {
 
   /// Null, with nothing read, if no command is next.
   PlanPtr command();
+  /// What follows SET VARIABLE, or in a script SET.
+  PlanPtr set_variables();
 
  private:
   template <class Node>
@@ -77,6 +79,22 @@ class CommandParser {
   PlanPtr repair();
   PlanPtr analyze();
   PlanPtr refused_operation(Names name, std::string operation);
+
+  // routine_parser.cpp
+  PlanPtr create_function(bool replace, bool temporary);
+  Schema parameters();
+  /// Through RETURN.
+  void characteristics(CreateFunction& create);
+  PlanPtr show_functions();
+  PlanPtr describe_function();
+
+  // variable_parser.cpp
+  PlanPtr declare();
+  PlanPtr declare_cursor();
+  PlanPtr cursor_command();
+  PlanPtr execute_immediate();
+  std::vector<Names> object_names();
+  Exprs using_arguments();
 
   // show_parser.cpp
   PlanPtr show();

@@ -18,6 +18,7 @@ class Grammar {
 
  private:
   friend class CommandParser;
+  friend class ScriptParser;
 
   // parser.cpp
   /// Refuses a tree that later passes could not walk.
@@ -130,6 +131,8 @@ class Grammar {
   PlanPtr statement();
 
   TokenCursor in_;
+  /// Set in a script, whose variables have no values yet: counts the IDENTIFIER clauses that wait for them.
+  std::optional<int> deferred_identifiers_;
   const SqlParameters& parameters_;
   std::unordered_map<size_t, size_t> parameter_of_token_;
   std::unordered_map<const TreeNode*, int> heights_;

@@ -119,6 +119,8 @@ std::vector<std::string> Grammar::identifier_clause() {
   std::optional<Value> text;
   if (const auto* literal = written->as<Literal>()) {
     text = literal->value;
+  } else if (deferred_identifiers_) {
+    return {str_cat("deferred", ++*deferred_identifiers_)};
   } else if (parameters_.evaluate) {
     text = parameters_.evaluate(written);
   }
@@ -145,6 +147,7 @@ void Grammar::refuse_hyphen(size_t first) const {
 
 bool Grammar::at_bare_alias() const {
   if (!in_.at(TokenKind::kWord)) return in_.at_name();
+  if (in_.at("do")) return !deferred_identifiers_;
   if (in_.at("insert")) return !in_.at_any({"into", "overwrite"}, 1);
   if (in_.at_any({"approx", "exact"})) return !in_.at("nearest", 1);
   if (in_.at_any({"group", "order", "sort", "cluster", "distribute"})) return !in_.at("by", 1);

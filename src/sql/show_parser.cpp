@@ -35,6 +35,7 @@ PlanPtr CommandParser::show_columns() {
 PlanPtr CommandParser::show() {
   using enum ShowObjects::What;
   using enum ShowTable::What;
+  if (in_.at("functions") || in_.at("functions", 1)) return show_functions();
   if (in_.accept("catalogs")) return show_objects(kCatalogs);
   if (in_.accept_any({"databases", "schemas", "namespaces"})) return show_objects(kDatabases);
   if (in_.accept("tables")) return show_objects(kTables);
@@ -64,6 +65,7 @@ PlanPtr CommandParser::describe() {
     std::string text;
     return plan(Describe{view_query(text)});
   }
+  if (!in_.at(TokenKind::kEnd, 1) && in_.accept("function")) return describe_function();
   if (in_.at_name(1) && accept_database()) {
     const bool extended = in_.at_name(1) && in_.accept("extended");
     return plan(DescribeDatabase{object_name(), extended});
