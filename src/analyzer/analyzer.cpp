@@ -44,7 +44,8 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
-                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedObservation>(plan, analysis);
+                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedObservation>(
+          plan, analysis);
   relation = marked_if_cached(*plan, std::move(relation), analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.
@@ -78,12 +79,14 @@ CacheKey cache_key(const PlanPtr& plan, const Catalog& catalog, const SqlSetting
   return {plan->plan_id, named ? cache_name(relation) : "", relation.trimmed()};
 }
 
-PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings, const NameRules& names) {
+PlanPtr analyze(const PlanPtr& plan, const Catalog& catalog, const SqlSettings& settings,
+                const NameRules& names) {
   Analysis analysis{.catalog = catalog, .settings = settings, .names = names};
   return resolve(plan, analysis).trimmed();
 }
 
-ExprPtr analyze_expression(const ExprPtr& expr, const Catalog& catalog, const SqlSettings& settings, const NameRules& names) {
+ExprPtr analyze_expression(const ExprPtr& expr, const Catalog& catalog, const SqlSettings& settings,
+                           const NameRules& names) {
   Analysis analysis{.catalog = catalog, .settings = settings, .names = names};
   return ExpressionResolver(analysis, std::make_shared<const Scope>()).resolve(expr);
 }

@@ -231,8 +231,10 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
   Exprs arguments;
   const bool is_operator = name.size() == 1 || name == "unary-";
   for (const Item& item : items) arguments.push_back(lowered || is_operator ? item.expr : folded(item.expr));
-  constexpr std::string_view kComparisons[] = {"=", "==", "!=", "<>", "<", "<=", ">", ">=", "<=>", "in", "between"};
-  if (std::ranges::contains(kComparisons, name) && !std::ranges::contains(arguments, nullptr)) pad_compared_chars(arguments);
+  constexpr std::string_view kComparisons[] = {
+      "=", "==", "!=", "<>", "<", "<=", ">", ">=", "<=>", "in", "between"};
+  if (std::ranges::contains(kComparisons, name) && !std::ranges::contains(arguments, nullptr))
+    pad_compared_chars(arguments);
   if (lowered) return lower_call(name, std::move(arguments), settings(), origin);
   const auto lambda_at = [&](size_t index, const std::vector<Field>& parameters) {
     return resolve_lambda(

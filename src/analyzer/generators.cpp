@@ -55,9 +55,18 @@ ExprPtr generated_list(std::string_view name, const Exprs& arguments, const SqlS
 }  // namespace
 
 const std::vector<std::string>& generator_names() {
- static const std::vector<std::string> names{"explode", "explode_outer", "posexplode", "posexplode_outer",
-                                         "inline",  "inline_outer",  "stack",      "json_tuple", "collations", "variant_explode", "variant_explode_outer"};
- return names;
+  static const std::vector<std::string> names{"explode",
+                                              "explode_outer",
+                                              "posexplode",
+                                              "posexplode_outer",
+                                              "inline",
+                                              "inline_outer",
+                                              "stack",
+                                              "json_tuple",
+                                              "collations",
+                                              "variant_explode",
+                                              "variant_explode_outer"};
+  return names;
 }
 
 bool is_generator(std::string_view name) { return std::ranges::contains(generator_names(), name); }

@@ -24,14 +24,16 @@ Exprs with_defaults(Exprs items, FunctionRef<ExprPtr(size_t)> value_at) {
     if (is_default(alias ? *alias->child : *items[i])) {
       items[i] = alias ? make_expr(UnresolvedAlias{value_at(i), alias->names}) : value_at(i);
     } else if (any_expr(items[i], &is_default)) {
-      throw_analysis("DEFAULT_PLACEMENT_INVALID", "DEFAULT stands alone; it cannot be part of an expression.");
+      throw_analysis("DEFAULT_PLACEMENT_INVALID",
+                     "DEFAULT stands alone; it cannot be part of an expression.");
     }
   }
   return items;
 }
 
 /// The table's columns that the query's stand for, in the query's order.
-Schema listed_columns(const Names& listed, const Schema& open, const TableDefinition& table, const SqlSettings& settings) {
+Schema listed_columns(const Names& listed, const Schema& open, const TableDefinition& table,
+                      const SqlSettings& settings) {
   Schema columns;
   for (const std::string& name : listed) {
     const auto is_it = [&](const Field& field) { return same_name(field.name, name, settings); };
@@ -41,7 +43,8 @@ Schema listed_columns(const Names& listed, const Schema& open, const TableDefini
     if (found != open.end()) {
       columns.push_back(*found);
     } else if (std::ranges::any_of(table.schema, is_it)) {
-      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS", str_cat("PARTITION gives `", name, "` its value."));
+      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS",
+                     str_cat("PARTITION gives `", name, "` its value."));
     } else {
       Columns candidates;
       for (const Field& field : open) candidates.push_back(new_column(new_attribute(field.name, field.type)));
@@ -56,10 +59,12 @@ Schema namesakes(const Attributes& given, const Schema& open, const SqlSettings&
   for (const Attribute& column : given) {
     const auto is_it = [&](const Field& field) { return same_name(field.name, column.name, settings); };
     if (std::ranges::any_of(columns, is_it))
-      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME", str_cat("The rows have two columns `", column.name, "`."));
+      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME",
+                     str_cat("The rows have two columns `", column.name, "`."));
     const auto found = std::ranges::find_if(open, is_it);
     if (found == open.end())
-      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS", str_cat("The table has no column `", column.name, "`."));
+      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS",
+                     str_cat("The table has no column `", column.name, "`."));
     columns.push_back(*found);
   }
   return columns;
@@ -67,8 +72,9 @@ Schema namesakes(const Attributes& given, const Schema& open, const SqlSettings&
 
 void check_width(size_t given, size_t wanted) {
   if (given == wanted) return;
-  throw_analysis(str_cat("INSERT_COLUMN_ARITY_MISMATCH.", given < wanted ? "NOT_ENOUGH" : "TOO_MANY", "_DATA_COLUMNS"),
-                 str_cat("The rows have ", given, " columns, and the table takes ", wanted, '.'));
+  throw_analysis(
+      str_cat("INSERT_COLUMN_ARITY_MISMATCH.", given < wanted ? "NOT_ENOUGH" : "TOO_MANY", "_DATA_COLUMNS"),
+      str_cat("The rows have ", given, " columns, and the table takes ", wanted, '.'));
 }
 }  // namespace
 
@@ -77,7 +83,8 @@ ExprPtr default_value(const Field& column, const Catalog& catalog, const SqlSett
   const auto text = metadata_text(column.metadata, kDefaultKey);
   if (!text) return make_literal(Value(type));
   const auto fail = [&](std::string_view reason, std::string_view cause) {
-    throw_analysis(str_cat("INVALID_DEFAULT_VALUE.", reason), str_cat("The default of `", column.name, "`, ", *text, ", ", cause, '.'));
+    throw_analysis(str_cat("INVALID_DEFAULT_VALUE.", reason),
+                   str_cat("The default of `", column.name, "`, ", *text, ", ", cause, '.'));
   };
   const ExprPtr parsed = parse_expression(*text, settings);
   if (any_expr(parsed, [](const Expr& expr) { return expr.is<UnresolvedSubquery>(); }))
@@ -86,21 +93,30 @@ ExprPtr default_value(const Field& column, const Catalog& catalog, const SqlSett
   try {
     value = analyze_expression(parsed, catalog, settings, {Temporaries::kHidden});
   } catch (const SparkError& error) {
-    fail(error.condition().starts_with("UNRESOLVED_COLUMN") ? "NOT_CONSTANT" : "UNRESOLVED_EXPRESSION", "cannot be resolved");
+    fail(error.condition().starts_with("UNRESOLVED_COLUMN") ? "NOT_CONSTANT" : "UNRESOLVED_EXPRESSION",
+         "cannot be resolved");
   }
   if (!is_foldable(value)) fail("NOT_CONSTANT", "is not a constant");
   const Value constant = evaluate_constant(value);
-  const bool may_fit = can_up_cast(value->type, type) || (!type.is_nested() && !type.is(TypeId::kBoolean) && !value->type.is(TypeId::kBoolean)) || can_store(value->type, type);
-  const Value cast = may_fit && can_cast(value->type, type, CastMode::kTry) ? cast_value(constant, type, CastMode::kTry, settings) : Value(type);
+  const bool may_fit =
+      can_up_cast(value->type, type) ||
+      (!type.is_nested() && !type.is(TypeId::kBoolean) && !value->type.is(TypeId::kBoolean)) ||
+      can_store(value->type, type);
+  const Value cast = may_fit && can_cast(value->type, type, CastMode::kTry)
+                         ? cast_value(constant, type, CastMode::kTry, settings)
+                         : Value(type);
   if (cast.is_null() && !constant.is_null()) fail("DATA_TYPE", str_cat("is no ", type.sql()));
-  return make_literal(evaluate_constant(assign_to(make_literal(cast), column, FieldMatch::kByPosition, settings)));
+  return make_literal(
+      evaluate_constant(assign_to(make_literal(cast), column, FieldMatch::kByPosition, settings)));
 }
 
-Value partition_constant(const std::optional<std::string>& text, const Field& column, const SqlSettings& settings) {
+Value partition_constant(const std::optional<std::string>& text, const Field& column,
+                         const SqlSettings& settings) {
   const Type type = without_length_limits(column.type);
   if (!text) return Value(type);
   const bool lenient = settings.text("spark.sql.storeAssignmentPolicy") == "legacy";
-  const ExprPtr value = make_cast(make_literal(Value::of_string(*text)), type, lenient ? CastMode::kLegacy : CastMode::kAnsi, settings);
+  const ExprPtr value = make_cast(make_literal(Value::of_string(*text)), type,
+                                  lenient ? CastMode::kLegacy : CastMode::kAnsi, settings);
   return evaluate_constant(assign_to(value, column, FieldMatch::kByPosition, settings));
 }
 
@@ -120,7 +136,8 @@ PlanPtr replace_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> valu
     changed.body = replace_defaults(with->body, value_at);
     return make_plan(std::move(changed), query->origin);
   }
-  if (!query->is<UnresolvedRename>() && !query->is<UnresolvedSort>() && !query->is<UnresolvedLimit>()) return query;
+  if (!query->is<UnresolvedRename>() && !query->is<UnresolvedSort>() && !query->is<UnresolvedLimit>())
+    return query;
   return map_plans(query, [&](const PlanPtr& input) { return replace_defaults(input, value_at); });
 }
 
@@ -149,9 +166,11 @@ PlanPtr rows_to_insert(const InsertTarget& insert, const TableDefinition& table,
     };
     query = analyze(replace_defaults(insert.query, default_at), catalog, settings, names);
   }
-  if (insert.by_name && query->output.size() <= open.size()) targets = namesakes(query->output, open, settings);
+  if (insert.by_name && query->output.size() <= open.size())
+    targets = namesakes(query->output, open, settings);
   check_width(query->output.size(), targets.size());
-  const FieldMatch match = insert.by_name || !insert.columns.empty() ? FieldMatch::kByName : FieldMatch::kByPosition;
+  const FieldMatch match =
+      insert.by_name || !insert.columns.empty() ? FieldMatch::kByName : FieldMatch::kByPosition;
   for (size_t i = 0; i < targets.size(); ++i)
     values[targets[i].name] = assign_to(make_column(query->output[i]), targets[i], match, settings);
   NamedExprs columns;
@@ -159,7 +178,8 @@ PlanPtr rows_to_insert(const InsertTarget& insert, const TableDefinition& table,
     const ExprPtr& value = values[column.name];
     if (!value && !metadata_text(column.metadata, kDefaultKey) &&
         !settings.flag("spark.sql.defaultColumn.useNullsForMissingDefaultValues", true))
-      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA", str_cat("The rows lack the column `", column.name, "`."));
+      throw_analysis("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA",
+                     str_cat("The rows lack the column `", column.name, "`."));
     columns.push_back(name_expr(column.name, value ? value : default_value(column, catalog, settings)));
   }
   return make_plan(Project{query, std::move(columns)});

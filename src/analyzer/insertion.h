@@ -7,7 +7,8 @@ namespace skiff {
 /// The value of a column's DEFAULT, in its type; a null if it has none. Throws INVALID_DEFAULT_VALUE.
 ExprPtr default_value(const Field& column, const Catalog& catalog, const SqlSettings& settings);
 /// The text of a partition's value as a constant of the column's type.
-Value partition_constant(const std::optional<std::string>& text, const Field& column, const SqlSettings& settings);
+Value partition_constant(const std::optional<std::string>& text, const Field& column,
+                         const SqlSettings& settings);
 /// Replaces each item of the outermost SELECT or VALUES that is DEFAULT by `value_at` of its place.
 PlanPtr replace_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> value_at);
 /// The rows of an INSERT, resolved, with the table's columns in their order. Requires: the columns of

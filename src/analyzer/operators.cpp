@@ -308,9 +308,10 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
 
 /// The type that a function such as `int(x)` casts to.
 constexpr std::pair<std::string_view, TypeId> kCastFunctions[] = {
-      {"boolean", kBoolean}, {"tinyint", kByte},  {"smallint", kShort}, {"int", kInt},
-      {"bigint", kLong},     {"float", kFloat},   {"double", kDouble},  {"decimal", kDecimal},
-      {"string", kString},   {"binary", kBinary}, {"date", kDate},      {"timestamp", kTimestamp}, {"time", kTime}};
+    {"boolean", kBoolean}, {"tinyint", kByte},  {"smallint", kShort}, {"int", kInt},
+    {"bigint", kLong},     {"float", kFloat},   {"double", kDouble},  {"decimal", kDecimal},
+    {"string", kString},   {"binary", kBinary}, {"date", kDate},      {"timestamp", kTimestamp},
+    {"time", kTime}};
 
 std::optional<Type> cast_function_type(std::string_view name) {
   for (const auto& [function, type] : kCastFunctions) {

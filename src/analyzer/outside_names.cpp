@@ -15,16 +15,20 @@ ExprPtr ExpressionResolver::as_computed(const ExprPtr& value) {
 
 ExprPtr ExpressionResolver::resolve_bare_function(const ExprPtr& expr) {
   constexpr std::pair<std::string_view, const char*> kFunctions[] = {
-      {"current_date", "current_date"}, {"current_timestamp", "current_timestamp"}, {"current_time", "current_time"},
-      {"current_user", "current_user"}, {"user", "current_user"}, {"session_user", "current_user"},
+      {"current_date", "current_date"}, {"current_timestamp", "current_timestamp"},
+      {"current_time", "current_time"}, {"current_user", "current_user"},
+      {"user", "current_user"},         {"session_user", "current_user"},
       {"current_path", "current_path"}, {"grouping__id", "grouping_id"}};
   const UnresolvedName& name = *expr->as<UnresolvedName>();
   if (name.parts.size() != 1 || name.plan_id) return nullptr;
-  const auto* function = std::ranges::find(kFunctions, ascii_lower(name.parts[0]), [](const auto& row) { return row.first; });
-  if (function == std::end(kFunctions) || find_below(name.parts).column || find_column(parameters_, name.parts, settings()).column)
+  const auto* function =
+      std::ranges::find(kFunctions, ascii_lower(name.parts[0]), [](const auto& row) { return row.first; });
+  if (function == std::end(kFunctions) || find_below(name.parts).column ||
+      find_column(parameters_, name.parts, settings()).column)
     return nullptr;
   LocalNames* locals = analysis_.names.locals;
-  if (locals && locals->find(name.parts[0]) && settings().flag("spark.sql.legacy.allowUdfParameterToShadowParameterlessFunction"))
+  if (locals && locals->find(name.parts[0]) &&
+      settings().flag("spark.sql.legacy.allowUdfParameterToShadowParameterlessFunction"))
     return nullptr;
   const ExprPtr call = call_of(function->second, {});
   ExprPtr resolved = resolve_call(*call->as<UnresolvedCall>(), expr->origin);
@@ -35,14 +39,17 @@ ExprPtr ExpressionResolver::resolve_bare_function(const ExprPtr& expr) {
 ExprPtr ExpressionResolver::resolve_variable(const ExprPtr& expr) {
   const NameParts& parts = expr->as<UnresolvedName>()->parts;
   for (size_t used = std::min<size_t>(parts.size(), 3); used > 0; --used) {
-    const auto match = find_variable({parts.begin(), parts.begin() + static_cast<ptrdiff_t>(used)}, analysis_.catalog, settings(), analysis_.names);
+    const auto match = find_variable({parts.begin(), parts.begin() + static_cast<ptrdiff_t>(used)},
+                                     analysis_.catalog, settings(), analysis_.names);
     if (!match) continue;
     const Variable& variable = match->variable;
     ExprPtr value = as_computed(variable.argument ? variable.argument : make_literal(variable.value));
     std::string spelling = variable.name;
     if (!variable.argument) {
-      spelling = str_cat("variablereference(", match->owner ? "local." + quote_if_needed(match->owner->label) : "system.session", '.',
-                         quote_if_needed(variable.name), '=', to_sql(variable.value, TimeZone::named(settings().time_zone)), ')');
+      spelling = str_cat("variablereference(",
+                         match->owner ? "local." + quote_if_needed(match->owner->label) : "system.session",
+                         '.', quote_if_needed(variable.name), '=',
+                         to_sql(variable.value, TimeZone::named(settings().time_zone)), ')');
     }
     for (const std::string& field : std::span(parts).subspan(used)) {
       spelling += '.' + field;

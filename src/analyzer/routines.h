@@ -11,7 +11,8 @@ Names builtin_function_names();
 /// Without `builtin.` or `system.builtin.`.
 Names without_builtin_qualifier(Names parts);
 /// Empty if the name is that of a built-in function, or of none.
-std::optional<RoutineDefinition> find_routine(const Names& parts, const Catalog& catalog, const SqlSettings& settings,
+std::optional<RoutineDefinition> find_routine(const Names& parts, const Catalog& catalog,
+                                              const SqlSettings& settings,
                                               Temporaries temporaries = Temporaries::kVisible);
 /// "spark_catalog.default.f", or "f" for a temporary one.
 std::string routine_name(const RoutineDefinition& routine);

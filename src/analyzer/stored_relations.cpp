@@ -25,7 +25,8 @@ PlanPtr table_rows(const TableDefinition& table, const Analysis& analysis) {
   const PlanPtr scan = make_scan(open_table(analysis.catalog, table, analysis.settings));
   NamedExprs columns = pass_columns(scan->output);
   bool padded = false;
-  for (size_t i = 0; i < columns.size() && analysis.settings.flag("spark.sql.readSideCharPadding", true); ++i) {
+  for (size_t i = 0; i < columns.size() && analysis.settings.flag("spark.sql.readSideCharPadding", true);
+       ++i) {
     const ExprPtr value = pad_chars(columns[i].expr, table.schema[i].type);
     if (value == columns[i].expr) continue;
     columns[i] = column_of(queried_field(table.schema[i]), value);
@@ -51,14 +52,15 @@ const Attribute& source_column(const TableDefinition& view, size_t index, const 
   const std::string& name = view.query_columns[index];
   const auto is_namesake = [&](const std::string& other) { return same_name(name, other, settings); };
   auto earlier = std::ranges::count_if(std::span(view.query_columns).first(index), is_namesake);
-  if (std::ranges::count_if(found, is_namesake, &Attribute::name) == std::ranges::count_if(view.query_columns, is_namesake)) {
+  if (std::ranges::count_if(found, is_namesake, &Attribute::name) ==
+      std::ranges::count_if(view.query_columns, is_namesake)) {
     for (const Attribute& column : found) {
       if (is_namesake(column.name) && earlier-- == 0) return column;
     }
   }
   throw_analysis("INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
-                 str_cat("The query of the view ", quote_name(full_name(view)), " no longer gives the column `", name,
-                         "` as it did. Replace the view."));
+                 str_cat("The query of the view ", quote_name(full_name(view)),
+                         " no longer gives the column `", name, "` as it did. Replace the view."));
 }
 
 PlanPtr in_view_schema(const PlanPtr& query, const TableDefinition& view, const SqlSettings& settings) {
@@ -70,8 +72,9 @@ PlanPtr in_view_schema(const PlanPtr& query, const TableDefinition& view, const 
     ExprPtr value = make_column(source_column(view, i, query->output, settings));
     if (mode != SchemaMode::kTypeEvolution && !value->type.same_shape(field.type)) {
       if (mode != SchemaMode::kCompensation && !can_up_cast(value->type, field.type)) {
-        throw_analysis("CANNOT_UP_CAST_DATATYPE", str_cat("The column `", field.name, "` of the view is ", field.type.sql(),
-                                                          ", but its query now gives ", value->type.sql(), '.'));
+        throw_analysis("CANNOT_UP_CAST_DATATYPE",
+                       str_cat("The column `", field.name, "` of the view is ", field.type.sql(),
+                               ", but its query now gives ", value->type.sql(), '.'));
       }
       value = make_cast(value, field.type, CastMode::kAnsi, settings);
     } else if (mode != SchemaMode::kTypeEvolution && value->type.as_nullable() != field.type.as_nullable()) {
@@ -85,10 +88,13 @@ PlanPtr in_view_schema(const PlanPtr& query, const TableDefinition& view, const 
 PlanPtr view_rows(const TableDefinition& view, Analysis& analysis) {
   const std::string name = str_join(full_name(view), ".", ascii_lower);
   if (std::ranges::contains(analysis.views, name) || name == analysis.names.defining)
-    throw_analysis("RECURSIVE_VIEW", str_cat("The view ", quote_name(full_name(view)), " would hold itself."));
-  if (view.text.empty()) return reuse(with_current_files(with_current_clock(view.plan, analysis.settings))).plan;
+    throw_analysis("RECURSIVE_VIEW",
+                   str_cat("The view ", quote_name(full_name(view)), " would hold itself."));
+  if (view.text.empty())
+    return reuse(with_current_files(with_current_clock(view.plan, analysis.settings))).plan;
   if (analysis.views.size() >= kMaxViewDepth)
-    throw_analysis("VIEW_EXCEED_MAX_NESTED_DEPTH", str_cat("Views are nested more than ", kMaxViewDepth, " deep."));
+    throw_analysis("VIEW_EXCEED_MAX_NESTED_DEPTH",
+                   str_cat("Views are nested more than ", kMaxViewDepth, " deep."));
   const SqlSettings settings = settings_within(view.context, view.collation, analysis.settings);
   Analysis inner{.catalog = analysis.catalog, .settings = settings, .views = analysis.views};
   inner.views.push_back(name);
@@ -105,7 +111,8 @@ std::optional<Relation> resolve_in_catalog(const NameParts& parts, Analysis& ana
   if (analysis.names.reads_data) *analysis.names.reads_data = true;
   const PlanPtr rows = table->is_view() ? view_rows(*table, analysis) : table_rows(*table, analysis);
   Scope scope{new_columns(rows->output)};
-  const auto qualifier = std::make_shared<const NameParts>(table->database.empty() ? parts : full_name(*table));
+  const auto qualifier =
+      std::make_shared<const NameParts>(table->database.empty() ? parts : full_name(*table));
   for (Column& column : scope.columns) column.qualifier = qualifier;
   return make_relation(rows, std::move(scope));
 }

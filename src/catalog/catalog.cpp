@@ -9,9 +9,10 @@ void Catalog::add_view(TableDefinition view, bool replace) {
   const std::string name = view.name;
   ViewStore& views = view.database.empty() ? temp_views_ : global_views_;
   if (views.put(name, std::move(view), replace)) return;
-  throw SparkError(ErrorKind::kAnalysis, "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
-                   str_cat("The temporary view `", name, "` already exists. Drop it, replace it or pick another name."),
-                   {{"relationName", backticked({name})}});
+  throw SparkError(
+      ErrorKind::kAnalysis, "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
+      str_cat("The temporary view `", name, "` already exists. Drop it, replace it or pick another name."),
+      {{"relationName", backticked({name})}});
 }
 
 std::optional<DatabaseDefinition> Catalog::find_database(const std::string& name) const {
@@ -29,7 +30,8 @@ DatabaseDefinition Catalog::database(const std::string& name) const {
 
 std::vector<DatabaseDefinition> Catalog::databases() const {
   std::vector<DatabaseDefinition> all = store_.list<DatabaseDefinition>("");
-  if (!std::ranges::contains(all, kDefaultDatabase, &DatabaseDefinition::name)) all.push_back(database(kDefaultDatabase));
+  if (!std::ranges::contains(all, kDefaultDatabase, &DatabaseDefinition::name))
+    all.push_back(database(kDefaultDatabase));
   std::ranges::sort(all, {}, &DatabaseDefinition::name);
   return all;
 }
@@ -46,7 +48,8 @@ std::optional<TableDefinition> Catalog::find_table(const Names& parts, const Sql
   return store_.find<TableDefinition>(name.database, name.name);
 }
 
-std::optional<TableDefinition> Catalog::find_on_path(const Names& parts, const SqlSettings& settings, Temporaries temporaries) const {
+std::optional<TableDefinition> Catalog::find_on_path(const Names& parts, const SqlSettings& settings,
+                                                     Temporaries temporaries) const {
   if (parts.size() > 1) return find_table(parts, settings, temporaries);
   for (Names entry : search_path(settings)) {
     if (!is_session_entry(entry) && !is_stored_entry(entry)) continue;
@@ -78,7 +81,8 @@ void Catalog::update(const TableDefinition& table, FunctionRef<void(TableDefinit
 }
 
 std::string Catalog::usual_location(const std::string& database) const {
-  return database == kDefaultDatabase ? store_.warehouse() : str_cat(store_.warehouse(), '/', database, ".db");
+  return database == kDefaultDatabase ? store_.warehouse()
+                                      : str_cat(store_.warehouse(), '/', database, ".db");
 }
 
 std::string Catalog::location(const DatabaseDefinition& database) const {
@@ -128,18 +132,22 @@ SparkError analysis_error(std::string_view condition, std::string_view message) 
 }
 
 SparkError table_not_found(const Names& parts) {
-  return {ErrorKind::kAnalysis, "TABLE_OR_VIEW_NOT_FOUND",
-          str_cat("There is no table or view named ", backticked(parts), '.'), {{"relationName", backticked(parts)}}};
+  return {ErrorKind::kAnalysis,
+          "TABLE_OR_VIEW_NOT_FOUND",
+          str_cat("There is no table or view named ", backticked(parts), '.'),
+          {{"relationName", backticked(parts)}}};
 }
 
 SparkError table_exists(const TableDefinition& table) {
   const std::string name = backticked(full_name(table));
-  return {ErrorKind::kAnalysis, "TABLE_OR_VIEW_ALREADY_EXISTS",
-          str_cat("There is already a table or view named ", name, '.'), {{"relationName", name}}};
+  return {ErrorKind::kAnalysis,
+          "TABLE_OR_VIEW_ALREADY_EXISTS",
+          str_cat("There is already a table or view named ", name, '.'),
+          {{"relationName", name}}};
 }
 
 SparkError temporary_refused(const Names& parts) {
-  return analysis_error("INVALID_TEMP_OBJ_REFERENCE",
-                        str_cat("A stored definition cannot use ", backticked(parts), ", which is temporary."));
+  return analysis_error("INVALID_TEMP_OBJ_REFERENCE", str_cat("A stored definition cannot use ",
+                                                              backticked(parts), ", which is temporary."));
 }
 }  // namespace skiff

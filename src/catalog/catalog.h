@@ -57,7 +57,7 @@ class Catalog {
                                             Temporaries temporaries = Temporaries::kVisible) const;
   /// The same, but a name of one part is sought along the path.
   std::optional<TableDefinition> find_on_path(const Names& parts, const SqlSettings& settings,
- Temporaries temporaries = Temporaries::kVisible) const;
+                                              Temporaries temporaries = Temporaries::kVisible) const;
   /// The same, but throws TABLE_OR_VIEW_NOT_FOUND.
   TableDefinition table(const Names& parts, const SqlSettings& settings) const;
   /// The same, and refuses a view.

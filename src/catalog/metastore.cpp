@@ -12,7 +12,8 @@ constexpr int kFormatVersion = 1;
 constexpr int kLockWaitMs = 60'000;
 
 SparkError catalog_failure(const std::string& file, std::string_view cause) {
-  return {ErrorKind::kSpark, "FAILED_READ_FILE.NO_HINT", str_cat("The catalog ", file, " cannot be used: ", cause, '.')};
+  return {ErrorKind::kSpark, "FAILED_READ_FILE.NO_HINT",
+          str_cat("The catalog ", file, " cannot be used: ", cause, '.')};
 }
 
 bool was_removed(sqlite3* connection) {
@@ -23,7 +24,8 @@ bool was_removed(sqlite3* connection) {
 }  // namespace
 
 bool Metastore::connect(bool create) {
-  if (connection_ && (sqlite3_get_autocommit(connection_.get()) == 0 || !was_removed(connection_.get()))) return true;
+  if (connection_ && (sqlite3_get_autocommit(connection_.get()) == 0 || !was_removed(connection_.get())))
+    return true;
   connection_.reset();
   std::error_code ignored;  // Opening reports it.
   if (create) {
@@ -32,7 +34,8 @@ bool Metastore::connect(bool create) {
     return false;
   }
   sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(file().c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+  const int code =
+      sqlite3_open_v2(file().c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
   connection_.reset(opened, sqlite3_close);
   try {
     if (code != SQLITE_OK) throw catalog_failure(file(), sqlite3_errstr(code));

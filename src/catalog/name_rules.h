@@ -15,9 +15,9 @@ struct LocalNames;
 /// What the names in a plan may stand for, besides its own columns and what is stored.
 struct NameRules {
   Temporaries temporaries = Temporaries::kVisible;
-  std::string defining{};              ///< The view that is being defined, which may not use itself.
+  std::string defining{};        ///< The view that is being defined, which may not use itself.
   LocalNames* locals = nullptr;  ///< A script's variables or a function's parameters.
-  bool* reads_data = nullptr;  ///< Gets set if a table or a view is read.
-  int depth = 0;  ///< Of EXECUTE IMMEDIATE.
+  bool* reads_data = nullptr;    ///< Gets set if a table or a view is read.
+  int depth = 0;                 ///< Of EXECUTE IMMEDIATE.
 };
 }  // namespace skiff

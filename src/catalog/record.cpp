@@ -41,7 +41,8 @@ class RecordCopier {
   void operator()(const std::string& key, Properties& properties) {
     const std::string prefix = key + '.';
     for (const auto& [name, text] : properties) record_[prefix + name] = text;
-    for (auto entry = record_.lower_bound(prefix); entry != record_.end() && entry->first.starts_with(prefix); ++entry)
+    for (auto entry = record_.lower_bound(prefix); entry != record_.end() && entry->first.starts_with(prefix);
+         ++entry)
       properties.emplace(entry->first.substr(prefix.size()), entry->second);
   }
   void operator()(const std::string& key, Schema& schema) {

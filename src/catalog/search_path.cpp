@@ -16,14 +16,16 @@ bool is_system_entry(const Names& entry, std::string_view name) {
 
 std::vector<Names> default_path(const SqlSettings& settings) {
   const auto configured = settings.overrides.find(kDefaultPathKey);
-  if (configured != settings.overrides.end() && !configured->second.empty() && settings.flag("spark.sql.path.enabled")) {
+  if (configured != settings.overrides.end() && !configured->second.empty() &&
+      settings.flag("spark.sql.path.enabled")) {
     SqlSettings plain = settings;
     plain.overrides.erase(kDefaultPathKey);
     return expand_path(parse_path(configured->second), plain);
   }
   const std::string order = settings.text("spark.sql.functionResolution.sessionOrder", "second");
   std::vector<Names> path{{"system", "builtin"}, {kCurrentSchema}};
-  path.insert(path.begin() + (order == "last" ? 2 : static_cast<int>(order == "second")), {"system", "session"});
+  path.insert(path.begin() + (order == "last" ? 2 : static_cast<int>(order == "second")),
+              {"system", "session"});
   return path;
 }
 
@@ -54,13 +56,15 @@ std::vector<Names> expand_path(const std::vector<Names>& entries, const SqlSetti
     } else if (word == kCurrentSchema || word == "current_database") {
       path.push_back({kCurrentSchema});
     } else {
-      throw analysis_error("INVALID_SQL_PATH_SCHEMA_REFERENCE", str_cat("The path's entry ", entry[0], " needs its catalog."));
+      throw analysis_error("INVALID_SQL_PATH_SCHEMA_REFERENCE",
+                           str_cat("The path's entry ", entry[0], " needs its catalog."));
     }
   }
   std::set<std::string> seen;
   for (const Names& entry : path) {
     if (!seen.insert(ascii_lower(path_text({entry}))).second)
-      throw analysis_error("DUPLICATE_SQL_PATH_ENTRY", str_cat("The path has ", path_text({entry}), " twice."));
+      throw analysis_error("DUPLICATE_SQL_PATH_ENTRY",
+                           str_cat("The path has ", path_text({entry}), " twice."));
   }
   return path;
 }
@@ -81,5 +85,7 @@ bool is_builtin_entry(const Names& entry) { return is_system_entry(entry, "built
 
 bool is_session_entry(const Names& entry) { return is_system_entry(entry, "session"); }
 
-bool is_stored_entry(const Names& entry) { return entry.size() == 2 && ascii_lower(entry[0]) == kCatalogName; }
+bool is_stored_entry(const Names& entry) {
+  return entry.size() == 2 && ascii_lower(entry[0]) == kCatalogName;
+}
 }  // namespace skiff

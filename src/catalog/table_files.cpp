@@ -8,7 +8,9 @@
 
 namespace skiff {
 namespace {
-bool is_remote(const std::string& location) { return location.contains(":/") && !location.starts_with("file:") && !location.starts_with('/'); }
+bool is_remote(const std::string& location) {
+  return location.contains(":/") && !location.starts_with("file:") && !location.starts_with('/');
+}
 
 /// A file's name is "part-<partition>-<write>...", and a later write has a greater id.
 std::pair<std::string_view, std::string_view> writing_order(const FileStatus& file) {
@@ -18,11 +20,13 @@ std::pair<std::string_view, std::string_view> writing_order(const FileStatus& fi
   return {id == std::string_view::npos ? "" : name.substr(id + 1, kWriteIdBytes), name};
 }
 
-PartitionedFiles layout_of(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings) {
+PartitionedFiles layout_of(const Catalog& catalog, const TableDefinition& table,
+                           const SqlSettings& settings) {
   PartitionedFiles layout{partition_schema(table)};
   for (Field& column : layout.columns) column = queried_field(column);
   const auto add = [&](const std::string& folder, std::vector<Value> values) {
-    for (FileStatus& file : data_files(folder)) layout.files.push_back({std::move(file), layout.partitions.size()});
+    for (FileStatus& file : data_files(folder))
+      layout.files.push_back({std::move(file), layout.partitions.size()});
     layout.partitions.push_back(std::move(values));
   };
   if (layout.columns.empty()) {
@@ -30,7 +34,8 @@ PartitionedFiles layout_of(const Catalog& catalog, const TableDefinition& table,
     return layout;
   }
   for (const PartitionDefinition& partition : catalog.partitions(table))
-    add(catalog.location(table, partition), partition_folder_values(partition.name, layout.columns, settings));
+    add(catalog.location(table, partition),
+        partition_folder_values(partition.name, layout.columns, settings));
   return layout;
 }
 }  // namespace
@@ -42,12 +47,14 @@ TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const 
   const bool is_pattern = location.find_first_of("*?[{") != std::string::npos;
   const bool read_as_path = table.kind == TableKind::kExternal && table.partition_columns.empty() &&
                             (is_pattern || !is_vacant(location));
-  if (!read_as_path) read.layout = std::make_shared<const PartitionedFiles>(layout_of(catalog, table, settings));
+  if (!read_as_path)
+    read.layout = std::make_shared<const PartitionedFiles>(layout_of(catalog, table, settings));
   // The plan may outlive the session, but not the metastore.
   read.reopen = [&store = catalog.store(), table, settings] {
     ViewStore none;
     const auto current = store.find<TableDefinition>(table.database, table.name);
-    return open_table(Catalog(store, none), current && current->schema == table.schema ? *current : table, settings);
+    return open_table(Catalog(store, none), current && current->schema == table.schema ? *current : table,
+                      settings);
   };
   return open_files(read, settings);
 }
@@ -58,7 +65,8 @@ std::vector<FileStatus> data_files(const std::string& folder) {
   if (!status) return {};
   if (!status->is_folder) return {*status};
   std::vector<FileStatus> files = place.storage->list(place.path);
-  std::erase_if(files, [](const FileStatus& file) { return file.is_folder || is_hidden_name(file_name(file.path)); });
+  std::erase_if(
+      files, [](const FileStatus& file) { return file.is_folder || is_hidden_name(file_name(file.path)); });
   std::ranges::sort(files, {}, writing_order);
   return files;
 }
@@ -72,7 +80,8 @@ Names partitions_on_disk(const Catalog& catalog, const TableDefinition& table, c
     const std::string prefix = ascii_lower(folder.substr(0, folder.size() - 1));
     for (const std::string& above : std::exchange(folders, {})) {
       for (const FileStatus& entry : root.storage->list(above)) {
-        if (entry.is_folder && ascii_lower(file_name(entry.path)).starts_with(prefix)) folders.push_back(entry.path);
+        if (entry.is_folder && ascii_lower(file_name(entry.path)).starts_with(prefix))
+          folders.push_back(entry.path);
       }
     }
   }
@@ -106,8 +115,9 @@ void move_folder(const std::string& from, const std::string& to) {
 }
 
 SparkError location_taken(const std::string& location) {
-  return {ErrorKind::kRuntime, "LOCATION_ALREADY_EXISTS",
-          str_cat("There are files at ", location_uri(location), " already. Remove them, or pick another name.")};
+  return {
+      ErrorKind::kRuntime, "LOCATION_ALREADY_EXISTS",
+      str_cat("There are files at ", location_uri(location), " already. Remove them, or pick another name.")};
 }
 
 std::string absolute_location(const std::string& location, const std::string& base) {
@@ -116,7 +126,9 @@ std::string absolute_location(const std::string& location, const std::string& ba
   return locate(relative ? str_cat(base, '/', location) : location).path;
 }
 
-std::string location_uri(const std::string& location) { return is_remote(location) ? location : "file:" + location; }
+std::string location_uri(const std::string& location) {
+  return is_remote(location) ? location : "file:" + location;
+}
 
 SourceOptions source_options_of(const Properties& options) {
   SourceOptions lowered;

@@ -30,6 +30,6 @@ struct VariableMatch {
 };
 
 /// The variable that all of `parts` name: the innermost local one, else the session's.
-std::optional<VariableMatch> find_variable(const Names& parts, const Catalog& catalog, const SqlSettings& settings,
-                                           const NameRules& names);
+std::optional<VariableMatch> find_variable(const Names& parts, const Catalog& catalog,
+                                           const SqlSettings& settings, const NameRules& names);
 }  // namespace skiff

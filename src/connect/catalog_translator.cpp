@@ -56,7 +56,7 @@ LocalData list_tables(Catalog& catalog, const proto::ListTables& call) {
   Rows rows;
   const auto add = [&](const ViewStore& views, bool global) {
     for (const TableDefinition& view : views.all()) {
- const std::string& name = view.name;
+      const std::string& name = view.name;
       if (Matcher(pattern, name).next()) rows.push_back(view_row(ascii_lower(name), global));
     }
   };
@@ -101,7 +101,8 @@ LocalData Translator::catalog_call(const proto::Catalog& call) {
     case proto::Catalog::kDropGlobalTempView:
       return answer(catalog.global_views().drop(call.drop_global_temp_view().view_name()));
     case proto::Catalog::kTableExists:
-      return answer(catalog.find_table(table_name_of(call.table_exists()), statement_.settings()).has_value());
+      return answer(
+          catalog.find_table(table_name_of(call.table_exists()), statement_.settings()).has_value());
     case proto::Catalog::kListTables:
       return list_tables(catalog, call.list_tables());
     case proto::Catalog::kListColumns:

@@ -6,8 +6,8 @@
 #include "connect/translator.h"
 #include "connect/writes.h"
 #include "session/command_runner.h"
-#include "session/tables.h"
 #include "session/error_text.h"
+#include "session/tables.h"
 #include "sql/parser.h"
 #include "types/type_json.h"
 #include "vector/arrow_export.h"
@@ -144,7 +144,8 @@ class Execution {
         throw SparkError(ErrorKind::kAnalysis, "TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
                          "A temporary view's name has one part.");
       }
-      add_resolved_view(statement_, parts[0], view.is_global() ? ViewLifetime::kGlobal : ViewLifetime::kSession,
+      add_resolved_view(statement_, parts[0],
+                        view.is_global() ? ViewLifetime::kGlobal : ViewLifetime::kSession,
                         translator_.analyzed(view.input()), view.replace());
     } else if (const auto& write = command.write_operation(); command.has_write_operation()) {
       run_write(statement_, write, translator_.analyzed(write.input()));

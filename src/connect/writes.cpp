@@ -33,13 +33,18 @@ void write_table(Statement& statement, const proto::WriteOperation& write, const
                         .sort_columns = strings_of(write.sort_column_names()),
                         .buckets = write.bucket_by().num_buckets()};
   if (write.table().save_method() != proto::WriteOperation::SaveTable::TABLE_SAVE_METHOD_INSERT_INTO) {
-    save_as_table(statement, {.name = name, .table = std::move(table), .query = rows}, save_mode(write.mode()));
+    save_as_table(statement, {.name = name, .table = std::move(table), .query = rows},
+                  save_mode(write.mode()));
     return;
   }
   if (!table.partition_columns.empty())
-    throw analysis_error("_LEGACY_ERROR_TEMP_1309", "insertInto takes the table's partitions, not those of partitionBy.");
+    throw analysis_error("_LEGACY_ERROR_TEMP_1309",
+                         "insertInto takes the table's partitions, not those of partitionBy.");
   if (write.has_bucket_by()) throw analysis_error("_LEGACY_ERROR_TEMP_1312", "insertInto takes no bucketBy.");
-  run(statement, Insert{{{.name = name, .query = rows, .overwrite = save_mode(write.mode()) == SaveMode::kOverwrite, .options = table.options}}});
+  run(statement, Insert{{{.name = name,
+                          .query = rows,
+                          .overwrite = save_mode(write.mode()) == SaveMode::kOverwrite,
+                          .options = table.options}}});
 }
 }  // namespace
 
@@ -51,12 +56,14 @@ void run_write(Statement& statement, const proto::WriteOperation& write, const P
     return;
   }
   if (write.has_bucket_by()) throw analysis_error("_LEGACY_ERROR_TEMP_1312", "bucketBy needs saveAsTable.");
-  FileWrite target{.format = write.has_source() ? write.source() : statement.setting("spark.sql.sources.default"),
-                   .path = write.path(),
-                   .mode = save_mode(write.mode()),
-                   .partition_by = strings_of(write.partitioning_columns()),
-                   .options = source_options(write.options())};
-  if (const auto path = target.options.extract("path"); path && !write.has_path()) target.path = path.mapped();
+  FileWrite target{
+      .format = write.has_source() ? write.source() : statement.setting("spark.sql.sources.default"),
+      .path = write.path(),
+      .mode = save_mode(write.mode()),
+      .partition_by = strings_of(write.partitioning_columns()),
+      .options = source_options(write.options())};
+  if (const auto path = target.options.extract("path"); path && !write.has_path())
+    target.path = path.mapped();
   statement.write(rows, std::move(target));
 }
 
@@ -72,16 +79,19 @@ void run_write(Statement& statement, const proto::WriteOperationV2& write, const
       throw SparkError(ErrorKind::kUnsupportedOperation, "UNSUPPORTED_PARTITION_TRANSFORM",
                        "A table of files is partitioned by plain columns.");
     }
-    table.partition_columns.push_back(parse_column_name(column.unresolved_attribute().unparsed_identifier()).back());
+    table.partition_columns.push_back(
+        parse_column_name(column.unresolved_attribute().unparsed_identifier()).back());
   }
   if (write.mode() == Write::MODE_CREATE) {
     run(statement, CreateTable{.name = name, .table = std::move(table), .query = rows});
   } else if (write.mode() == Write::MODE_REPLACE || write.mode() == Write::MODE_CREATE_OR_REPLACE) {
-    throw analysis_error("UNSUPPORTED_FEATURE.TABLE_OPERATION",
-                         "A table of files cannot be replaced by writeTo. Use saveAsTable with the mode overwrite.");
+    throw analysis_error(
+        "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+        "A table of files cannot be replaced by writeTo. Use saveAsTable with the mode overwrite.");
   } else {
     statement.catalog().table_of_files(name, statement.settings());
-    throw analysis_error("_LEGACY_ERROR_TEMP_1012", "writeTo only creates a table of files. Add rows with insertInto.");
+    throw analysis_error("_LEGACY_ERROR_TEMP_1012",
+                         "writeTo only creates a table of files. Add rows with insertInto.");
   }
 }
 }  // namespace skiff

@@ -23,7 +23,8 @@ bool names_variable(const Statement& statement, const std::string& key) try {
 LocalData run(Statement& statement, const SetSetting& set) {
   Settings& settings = statement.session().settings;
   if (set.value && names_variable(statement, set.key))
-    throw analysis_error("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", str_cat(set.key, " is a variable. Use SET VARIABLE."));
+    throw analysis_error("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET",
+                         str_cat(set.key, " is a variable. Use SET VARIABLE."));
   if (set.value) settings.set(set.key, *set.value);
   SettingValues shown = settings.values();
   if (!set.key.empty())
@@ -36,7 +37,8 @@ LocalData run(Statement& statement, const SetSetting& set) {
 void run(Statement& statement, const ResetSetting& reset) { statement.session().settings.unset(reset.key); }
 
 LocalData run(Statement& statement, const Explain& explain) {
-  if (is_command(*explain.query)) return text_rows({"plan"}, {{str_cat("== Physical Plan ==\nExecute ", explain.query->kind(), "\n")}});
+  if (is_command(*explain.query))
+    return text_rows({"plan"}, {{str_cat("== Physical Plan ==\nExecute ", explain.query->kind(), "\n")}});
   return text_rows({"plan"}, {{statement.explain(statement.analyze(explain.query), explain.mode)}});
 }
 
@@ -62,10 +64,14 @@ struct CommandList {
   }
 };
 
-using AllCommands = CommandList<SetSetting, ResetSetting, Explain, CreateDatabase, AlterDatabase, DropDatabase, UseDatabase, SetCatalog,
-                 CreateTable, CreateView, DropTable, TruncateTable, Insert, RefusedTableOperation, RenameTable, AlterTable,
-                 AlterView, AddColumns, AlterColumn, AddPartitions, DropPartitions, RenamePartition, RepairTable,
-                 RefreshTable, ShowObjects, Describe, DescribeTable, ShowTable, DescribeDatabase, AnalyzeTable, CreateFunction, DropFunction, RefreshFunction, ShowFunctions, DescribeFunction, SetPath, DeclareVariables, DropVariable, SetVariables, ExecuteImmediate, CursorCommand, Script>;
+using AllCommands =
+    CommandList<SetSetting, ResetSetting, Explain, CreateDatabase, AlterDatabase, DropDatabase, UseDatabase,
+                SetCatalog, CreateTable, CreateView, DropTable, TruncateTable, Insert, RefusedTableOperation,
+                RenameTable, AlterTable, AlterView, AddColumns, AlterColumn, AddPartitions, DropPartitions,
+                RenamePartition, RepairTable, RefreshTable, ShowObjects, Describe, DescribeTable, ShowTable,
+                DescribeDatabase, AnalyzeTable, CreateFunction, DropFunction, RefreshFunction, ShowFunctions,
+                DescribeFunction, SetPath, DeclareVariables, DropVariable, SetVariables, ExecuteImmediate,
+                CursorCommand, Script>;
 }  // namespace
 
 bool is_command(const Plan& parsed) { return AllCommands::has(parsed); }

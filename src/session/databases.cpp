@@ -18,13 +18,15 @@ void run(Statement& statement, const CreateDatabase& create) {
   database.location = absolute_location(database.location, catalog.store().warehouse());
   check_stored_name(database.name);
   if (database.name == kGlobalDatabase)
-    throw analysis_error("RESERVED_DATABASE_NAME", "The database global_temp holds the global temporary views.");
+    throw analysis_error("RESERVED_DATABASE_NAME",
+                         "The database global_temp holds the global temporary views.");
   if (create.if_exists == IfExists::kIgnore && catalog.find_database(database.name)) return;
   catalog.store().transact([&] {
     if (!catalog.find_database(database.name)) {
       catalog.store().put("", database);
     } else if (create.if_exists == IfExists::kFail) {
-      throw analysis_error("SCHEMA_ALREADY_EXISTS", str_cat("The database `", database.name, "` already exists."));
+      throw analysis_error("SCHEMA_ALREADY_EXISTS",
+                           str_cat("The database `", database.name, "` already exists."));
     }
   });
 }
@@ -58,7 +60,8 @@ void run(Statement& statement, const DropDatabase& drop) {
   store.transact([&] {
     const auto routines = store.list<RoutineDefinition>(name);
     if (!store.list<TableDefinition>(name).empty() || (!drop.cascade && !routines.empty()))
-      throw analysis_error("SCHEMA_NOT_EMPTY", str_cat("The database `", name, "` is not empty. CASCADE drops all in it."));
+      throw analysis_error("SCHEMA_NOT_EMPTY",
+                           str_cat("The database `", name, "` is not empty. CASCADE drops all in it."));
     for (const RoutineDefinition& routine : routines) store.erase<RoutineDefinition>(name, routine.name);
     store.erase<DatabaseDefinition>("", name);
   });

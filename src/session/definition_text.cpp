@@ -20,7 +20,8 @@ std::string comment_of(const Field& column) {
 /// Every string has its collation spelled out, so that no default can change it.
 std::string type_text(const Type& type) {
   if (type.is(TypeId::kString))
-    return str_cat(Type::string(kBinaryCollation, type.length_limit(), type.length()).sql(), " COLLATE ", collation_label(type));
+    return str_cat(Type::string(kBinaryCollation, type.length_limit(), type.length()).sql(), " COLLATE ",
+                   collation_label(type));
   if (!type.is_nested()) return type.sql();
   const auto inner = [&](const Field& field) {
     if (!type.is(TypeId::kStruct)) return type_text(field.type);
@@ -37,7 +38,9 @@ std::string lines(const Items& items, const Fn& text_of) {
 
 std::string properties_clause(std::string_view keyword, const Properties& properties) {
   if (properties.empty()) return "";
-  return str_cat(keyword, ' ', lines(redacted(properties), [](const auto& pair) { return quoted(pair.first) + " = " + quoted(pair.second); }));
+  return str_cat(keyword, ' ', lines(redacted(properties), [](const auto& pair) {
+                   return quoted(pair.first) + " = " + quoted(pair.second);
+                 }));
 }
 
 std::string names_clause(std::string_view keywords, const Names& names) {
@@ -49,21 +52,26 @@ std::string create_statement(const Catalog& catalog, const TableDefinition& tabl
   const auto column_text = [&](const Field& column) {
     const auto by_default = metadata_text(column.metadata, kDefaultKey);
     if (table.is_view()) return quote_if_needed(column.name) + comment_of(column);
-    return str_cat(quote_if_needed(column.name), ' ', type_text(column.type), by_default ? " DEFAULT " + *by_default : "", comment_of(column));
+    return str_cat(quote_if_needed(column.name), ' ', type_text(column.type),
+                   by_default ? " DEFAULT " + *by_default : "", comment_of(column));
   };
-  std::string text = str_cat(table.is_view() ? "CREATE VIEW " : "CREATE TABLE spark_catalog.", quote_if_needed(table.database), '.',
-                             quote_if_needed(table.name), ' ', lines(table.schema, column_text));
+  std::string text = str_cat(table.is_view() ? "CREATE VIEW " : "CREATE TABLE spark_catalog.",
+                             quote_if_needed(table.database), '.', quote_if_needed(table.name), ' ',
+                             lines(table.schema, column_text));
   if (!table.is_view()) text += str_cat("USING ", table.provider, '\n');
   text += properties_clause("OPTIONS", table.options);
-  text += names_clause("PARTITIONED BY", table.partition_columns) + names_clause("CLUSTER BY", table.cluster_columns);
+  text += names_clause("PARTITIONED BY", table.partition_columns) +
+          names_clause("CLUSTER BY", table.cluster_columns);
   text += names_clause("CLUSTERED BY", table.bucket_columns) + names_clause("SORTED BY", table.sort_columns);
   if (table.buckets != 0) text += str_cat("INTO ", table.buckets, " BUCKETS\n");
   if (table.comment) text += str_cat("COMMENT ", quoted(*table.comment), '\n');
   if (!table.collation.empty()) text += str_cat("DEFAULT COLLATION ", table.collation, '\n');
-  if (table.kind == TableKind::kExternal) text += str_cat("LOCATION ", quoted(location_uri(catalog.location(table))), '\n');
+  if (table.kind == TableKind::kExternal)
+    text += str_cat("LOCATION ", quoted(location_uri(catalog.location(table))), '\n');
   text += properties_clause("TBLPROPERTIES", table.properties);
   if (!table.is_view()) return text;
-  if (table.schema_mode != SchemaMode::kUnbound) text += str_cat("WITH SCHEMA ", schema_mode_name(table.schema_mode), '\n');
+  if (table.schema_mode != SchemaMode::kUnbound)
+    text += str_cat("WITH SCHEMA ", schema_mode_name(table.schema_mode), '\n');
   return str_cat(text, "AS ", table.text, '\n');
 }
 }  // namespace skiff

@@ -22,7 +22,8 @@ LocalData local_value(std::string column, const Value& value) {
 
 LocalData text_rows(const std::vector<std::string>& columns, const ResultRows& rows, size_t nullable) {
   Schema schema;
-  for (const std::string& name : columns) schema.push_back({name, TypeId::kString, schema.size() + nullable >= columns.size()});
+  for (const std::string& name : columns)
+    schema.push_back({name, TypeId::kString, schema.size() + nullable >= columns.size()});
   std::vector<std::vector<Value>> values;
   for (const ResultRow& row : rows) {
     values.emplace_back();

@@ -14,5 +14,7 @@ using ResultRow = std::vector<std::optional<std::string>>;
 using ResultRows = std::vector<ResultRow>;
 /// Columns of strings, of which only the last `nullable` may hold nulls.
 LocalData text_rows(const std::vector<std::string>& columns, const ResultRows& rows, size_t nullable = 0);
-inline Value text_value(const std::optional<std::string>& text) { return text ? Value::of_string(*text) : Value(TypeId::kString); }
+inline Value text_value(const std::optional<std::string>& text) {
+  return text ? Value::of_string(*text) : Value(TypeId::kString);
+}
 }  // namespace skiff

@@ -15,7 +15,8 @@ SparkError partition_not_found(std::string_view what) {
 }
 
 SparkError partition_exists(std::string_view name) {
-  return analysis_error("PARTITIONS_ALREADY_EXIST", str_cat("The table already has the partition ", name, '.'));
+  return analysis_error("PARTITIONS_ALREADY_EXIST",
+                        str_cat("The table already has the partition ", name, '.'));
 }
 
 void require_values(const PartitionSpec& spec) {
@@ -30,27 +31,37 @@ void require_values(const PartitionSpec& spec) {
 }
 }  // namespace
 
-PartitionFilter::PartitionFilter(const TableDefinition& table, PartitionSpec spec, const SqlSettings& settings)
-    : spec_(std::move(spec)), columns_(partition_schema(table)), settings_(settings), folders_(columns_.size()) {
+PartitionFilter::PartitionFilter(const TableDefinition& table, PartitionSpec spec,
+                                 const SqlSettings& settings)
+    : spec_(std::move(spec)),
+      columns_(partition_schema(table)),
+      settings_(settings),
+      folders_(columns_.size()) {
   if (columns_.empty() && !spec_.empty())
-    throw analysis_error("_LEGACY_ERROR_TEMP_1251", str_cat("The table `", table.name, "` is not partitioned."));
+    throw analysis_error("_LEGACY_ERROR_TEMP_1251",
+                         str_cat("The table `", table.name, "` is not partitioned."));
   for (PartitionValue& part : spec_) {
-    const auto column = std::ranges::find_if(
-        columns_, [&](const Field& field) { return same_name(field.name, part.column, settings.case_sensitive); });
+    const auto column = std::ranges::find_if(columns_, [&](const Field& field) {
+      return same_name(field.name, part.column, settings.case_sensitive);
+    });
     if (column == columns_.end()) throw partition_not_found(str_cat("column `", part.column, '`'));
     part.column = column->name;
     if (part.is_given)
-      folders_[column - columns_.begin()] = partition_folder_name(column->name, partition_constant(part.text, *column, settings), settings);
+      folders_[column - columns_.begin()] =
+          partition_folder_name(column->name, partition_constant(part.text, *column, settings), settings);
   }
   for (Field& column : columns_) column = queried_field(column);
 }
 
 bool PartitionFilter::picks_all() const { return std::ranges::all_of(folders_, &std::string::empty); }
 
-bool PartitionFilter::picks_one() const { return !folders_.empty() && std::ranges::none_of(folders_, &std::string::empty); }
+bool PartitionFilter::picks_one() const {
+  return !folders_.empty() && std::ranges::none_of(folders_, &std::string::empty);
+}
 
 std::string PartitionFilter::name() const {
-  if (!picks_one()) throw analysis_error("_LEGACY_ERROR_TEMP_1232", "PARTITION must give each partition column a value.");
+  if (!picks_one())
+    throw analysis_error("_LEGACY_ERROR_TEMP_1232", "PARTITION must give each partition column a value.");
   return str_join(folders_, "/", std::identity());
 }
 
@@ -58,7 +69,8 @@ bool PartitionFilter::picks(const std::string& partition_name) const {
   if (picks_all()) return true;
   const std::vector<Value> values = partition_folder_values(partition_name, columns_, settings_);
   for (size_t i = 0; i < folders_.size(); ++i) {
-    if (!folders_[i].empty() && folders_[i] != partition_folder_name(columns_[i].name, values[i], settings_)) return false;
+    if (!folders_[i].empty() && folders_[i] != partition_folder_name(columns_[i].name, values[i], settings_))
+      return false;
   }
   return true;
 }
@@ -68,7 +80,8 @@ std::vector<PartitionDefinition> PartitionFilter::among(std::vector<PartitionDef
   return partitions;
 }
 
-PartitionDefinition find_partition(const Statement& statement, const TableDefinition& table, const PartitionSpec& spec) {
+PartitionDefinition find_partition(const Statement& statement, const TableDefinition& table,
+                                   const PartitionSpec& spec) {
   const PartitionFilter filter(table, spec, statement.settings());
   const std::string name = filter.name();
   const auto found = filter.among(statement.catalog().partitions(table));
@@ -76,11 +89,12 @@ PartitionDefinition find_partition(const Statement& statement, const TableDefini
   return found[0];
 }
 
-void drop_partitions(Catalog& catalog, const TableDefinition& table, const std::vector<PartitionDefinition>& partitions,
-                     bool with_files) {
+void drop_partitions(Catalog& catalog, const TableDefinition& table,
+                     const std::vector<PartitionDefinition>& partitions, bool with_files) {
   if (partitions.empty()) return;
   catalog.store().transact([&] {
-    for (const auto& partition : partitions) catalog.store().erase<PartitionDefinition>(partition_owner(table), partition.name);
+    for (const auto& partition : partitions)
+      catalog.store().erase<PartitionDefinition>(partition_owner(table), partition.name);
   });
   for (const PartitionDefinition& partition : partitions) {
     if (with_files) remove_folder(catalog.location(table, partition));
@@ -138,7 +152,8 @@ void run(Statement& statement, const RenamePartition& rename) {
     const PartitionDefinition old = find_partition(statement, table, rename.from);
     if (catalog.store().find<PartitionDefinition>(partition_owner(table), name)) throw partition_exists(name);
     const bool moves = table.kind == TableKind::kManaged;
-    const PartitionDefinition renamed{name, moves ? "" : catalog.location(table, old), old.created_micros, old.statistics};
+    const PartitionDefinition renamed{name, moves ? "" : catalog.location(table, old), old.created_micros,
+                                      old.statistics};
     catalog.store().erase<PartitionDefinition>(partition_owner(table), old.name);
     catalog.store().put(partition_owner(table), renamed);
     if (moves) move_folder(catalog.location(table, old), catalog.location(table, renamed));
@@ -149,27 +164,33 @@ void run(Statement& statement, const RepairTable& repair) {
   Catalog& catalog = statement.catalog();
   const TableDefinition table = catalog.table_of_files(repair.name, statement.settings());
   if (table.partition_columns.empty())
-    throw analysis_error("NOT_A_PARTITIONED_TABLE", str_cat("The table `", table.name, "` is not partitioned."));
+    throw analysis_error("NOT_A_PARTITIONED_TABLE",
+                         str_cat("The table `", table.name, "` is not partitioned."));
   if (repair.drop) {
     auto gone = catalog.partitions(table);
-    std::erase_if(gone, [&](const auto& partition) { return !is_vacant(catalog.location(table, partition)); });
+    std::erase_if(gone,
+                  [&](const auto& partition) { return !is_vacant(catalog.location(table, partition)); });
     drop_partitions(catalog, table, gone, false);
   }
-  if (repair.add) register_partitions(statement, table, partitions_on_disk(catalog, table, statement.settings()));
+  if (repair.add)
+    register_partitions(statement, table, partitions_on_disk(catalog, table, statement.settings()));
 }
 
 void run(Statement& statement, const TruncateTable& truncate) {
   Catalog& catalog = statement.catalog();
   const TableDefinition table = catalog.table_of_files(truncate.name, statement.settings());
   if (table.kind == TableKind::kExternal)
-    throw analysis_error("CANNOT_TRUNCATE_EXTERNAL_TABLE", str_cat("The table `", table.name, "` is external."));
+    throw analysis_error("CANNOT_TRUNCATE_EXTERNAL_TABLE",
+                         str_cat("The table `", table.name, "` is external."));
   if (table.partition_columns.empty() && !truncate.partition.empty())
-    throw analysis_error("_LEGACY_ERROR_TEMP_1267", str_cat("The table `", table.name, "` is not partitioned."));
+    throw analysis_error("_LEGACY_ERROR_TEMP_1267",
+                         str_cat("The table `", table.name, "` is not partitioned."));
   const PartitionFilter filter(table, truncate.partition, statement.settings());
   const auto picked = filter.among(catalog.partitions(table));
   if (picked.empty() && !filter.picks_all()) throw partition_not_found("with these values");
   if (filter.picks_all()) remove_folder(catalog.location(table));
   for (const PartitionDefinition& partition : picked) remove_folder(catalog.location(table, partition));
-  if (!table.statistics.empty()) catalog.update(table, [](TableDefinition& changed) { changed.statistics.clear(); });
+  if (!table.statistics.empty())
+    catalog.update(table, [](TableDefinition& changed) { changed.statistics.clear(); });
 }
 }  // namespace skiff

@@ -26,10 +26,11 @@ class PartitionFilter {
 };
 
 /// Throws PARTITIONS_NOT_FOUND.
-PartitionDefinition find_partition(const Statement& statement, const TableDefinition& table, const PartitionSpec& spec);
+PartitionDefinition find_partition(const Statement& statement, const TableDefinition& table,
+                                   const PartitionSpec& spec);
 /// Takes them out of the catalog, and then deletes their files if `with_files` is set.
-void drop_partitions(Catalog& catalog, const TableDefinition& table, const std::vector<PartitionDefinition>& partitions,
-                     bool with_files);
+void drop_partitions(Catalog& catalog, const TableDefinition& table,
+                     const std::vector<PartitionDefinition>& partitions, bool with_files);
 /// Adds those of `names` that the catalog lacks.
 void register_partitions(const Statement& statement, const TableDefinition& table, const Names& names);
 

@@ -21,15 +21,18 @@ void check_columns(const Schema& columns, std::string_view if_repeated, const Sq
     if (!seen.insert(settings.case_sensitive ? column.name : ascii_lower(column.name)).second)
       throw analysis_error(if_repeated, str_cat("The function has `", column.name, "` twice."));
     if (!column.nullable)
-      throw analysis_error("USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS", "A function's columns cannot be NOT NULL.");
+      throw analysis_error("USER_DEFINED_FUNCTIONS.NOT_NULL_ON_FUNCTION_PARAMETERS",
+                           "A function's columns cannot be NOT NULL.");
     if (has_length_limit(column.type))
-      throw analysis_error("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "A function takes and gives STRING, not CHAR or VARCHAR.");
+      throw analysis_error("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING",
+                           "A function takes and gives STRING, not CHAR or VARCHAR.");
   }
 }
 
 const std::string& temporary_name(const Names& name) {
   if (name.size() == 1 || is_session_qualified(name)) return name.back();
-  throw SparkError(ErrorKind::kParse, "INVALID_TEMP_OBJ_QUALIFIER", "A temporary function belongs to the session, not to a database.");
+  throw SparkError(ErrorKind::kParse, "INVALID_TEMP_OBJ_QUALIFIER",
+                   "A temporary function belongs to the session, not to a database.");
 }
 
 SparkError routine_exists(const std::string& name) {
@@ -42,7 +45,8 @@ SparkError routine_not_found(const Names& name) {
 
 RoutineDefinition builtin(const std::string& name) {
   const FunctionEntry* entry = FunctionRegistry::builtin().find(name);
-  return {.name = name, .comment = std::string(entry ? entry->description : "Built into the query language.")};
+  return {.name = name,
+          .comment = std::string(entry ? entry->description : "Built into the query language.")};
 }
 
 /// One line for each, with the names and the types lined up.
@@ -59,8 +63,10 @@ Names column_lines(const Schema& columns, bool extended) {
     line.resize(name_width + 1, ' ');
     line += column.type.sql();
     line.resize(name_width + 1 + type_width, ' ');
-    if (const auto text = metadata_text(column.metadata, kDefaultKey); text && extended) line += " DEFAULT " + *text;
-    if (const auto text = metadata_text(column.metadata, kCommentKey); text && extended) line += str_cat(" '", *text, '\'');
+    if (const auto text = metadata_text(column.metadata, kDefaultKey); text && extended)
+      line += " DEFAULT " + *text;
+    if (const auto text = metadata_text(column.metadata, kCommentKey); text && extended)
+      line += str_cat(" '", *text, '\'');
     lines.push_back(line);
   }
   return lines;
@@ -77,7 +83,8 @@ ResultRows routine_rows(const RoutineDefinition& routine, bool extended) {
   add("Function:", {routine_name(routine)});
   add("Type:", {routine.gives_table ? "TABLE" : "SCALAR"});
   add("Input:", routine.parameters.empty() ? Names{"()"} : column_lines(routine.parameters, extended));
-  add("Returns:", routine.gives_table ? column_lines(routine.results, extended) : Names{routine.results[0].type.sql()});
+  add("Returns:",
+      routine.gives_table ? column_lines(routine.results, extended) : Names{routine.results[0].type.sql()});
   if (!extended) return rows;
   if (routine.comment) add("Comment:", {*routine.comment});
   if (!routine.collation.empty()) add("Collation:", {routine.collation});
@@ -107,19 +114,24 @@ void run(Statement& statement, const CreateFunction& create) {
   check_columns(routine.parameters, "DUPLICATE_ROUTINE_PARAMETER_NAMES", settings);
   check_columns(routine.results, "DUPLICATE_ROUTINE_RETURNS_COLUMNS", settings);
   check_routine(routine, catalog, settings);
-  if (routine.gives_table && create.routine.results.empty() && first_unnamed_item(statement.parse(routine.text)))
-    throw analysis_error("USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES", "Each column of the function needs a name.");
+  if (routine.gives_table && create.routine.results.empty() &&
+      first_unnamed_item(statement.parse(routine.text)))
+    throw analysis_error("USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES",
+                         "Each column of the function needs a name.");
   if (routine.reads_data && create.reads_data == false)
-    throw analysis_error("INVALID_SQL_FUNCTION_DATA_ACCESS", "The function reads a table, so it is READS SQL DATA.");
+    throw analysis_error("INVALID_SQL_FUNCTION_DATA_ACCESS",
+                         "The function reads a table, so it is READS SQL DATA.");
   routine.reads_data = create.reads_data.value_or(routine.reads_data);
   routine.deterministic = create.deterministic.value_or(routine.deterministic);
   if (create.temporary) {
-    if (!catalog.temp_routines().put(routine.name, routine, create.if_exists == IfExists::kReplace)) throw routine_exists(routine.name);
+    if (!catalog.temp_routines().put(routine.name, routine, create.if_exists == IfExists::kReplace))
+      throw routine_exists(routine.name);
     return;
   }
   catalog.store().transact([&] {
     catalog.database(routine.database);
-    if (create.if_exists == IfExists::kReplace || !catalog.store().find<RoutineDefinition>(routine.database, routine.name)) {
+    if (create.if_exists == IfExists::kReplace ||
+        !catalog.store().find<RoutineDefinition>(routine.database, routine.name)) {
       catalog.store().put(routine.database, routine);
     } else if (create.if_exists == IfExists::kFail) {
       throw routine_exists(routine.name);
@@ -136,7 +148,8 @@ void run(Statement& statement, const DropFunction& drop) {
     catalog.store().erase<RoutineDefinition>(name.database, name.name);
     return;
   }
-  if (const Names name = without_builtin_qualifier(drop.name); name.size() == 1 && is_builtin_function(ascii_lower(name[0])))
+  if (const Names name = without_builtin_qualifier(drop.name);
+      name.size() == 1 && is_builtin_function(ascii_lower(name[0])))
     throw analysis_error("FORBIDDEN_OPERATION", "A built-in function cannot be dropped.");
   if (!drop.if_exists) throw routine_not_found(drop.name);
 }
@@ -144,13 +157,16 @@ void run(Statement& statement, const DropFunction& drop) {
 void run(Statement& statement, const RefreshFunction& refresh) {
   const auto routine = find_routine(refresh.name, statement.catalog(), statement.settings());
   if (routine && !routine->database.empty()) return;
-  if (!routine && !is_builtin_function(ascii_lower(refresh.name.back()))) throw routine_not_found(refresh.name);
-  throw analysis_error(routine ? "_LEGACY_ERROR_TEMP_1257" : "_LEGACY_ERROR_TEMP_1256", "Only a stored function can be refreshed.");
+  if (!routine && !is_builtin_function(ascii_lower(refresh.name.back())))
+    throw routine_not_found(refresh.name);
+  throw analysis_error(routine ? "_LEGACY_ERROR_TEMP_1257" : "_LEGACY_ERROR_TEMP_1256",
+                       "Only a stored function can be refreshed.");
 }
 
 void run(Statement& statement, const SetPath& set) {
   if (!statement.settings().flag("spark.sql.path.enabled"))
-    throw analysis_error("UNSUPPORTED_FEATURE.SET_PATH_WHEN_DISABLED", "SET PATH needs spark.sql.path.enabled.");
+    throw analysis_error("UNSUPPORTED_FEATURE.SET_PATH_WHEN_DISABLED",
+                         "SET PATH needs spark.sql.path.enabled.");
   statement.catalog().choose_path(path_text(expand_path(set.entries, statement.settings())));
 }
 
@@ -162,15 +178,18 @@ std::vector<RoutineDefinition> functions_in(const Statement& statement, const Sh
     found = catalog.store().list<RoutineDefinition>(database);
     found.append_range(catalog.temp_routines().all());
   }
-  for (const std::string& name : show.built_in ? builtin_function_names() : Names{}) found.push_back(builtin(name));
-  std::erase_if(found, [&](const RoutineDefinition& routine) { return !matches_pattern(routine.name, show.pattern); });
+  for (const std::string& name : show.built_in ? builtin_function_names() : Names{})
+    found.push_back(builtin(name));
+  std::erase_if(
+      found, [&](const RoutineDefinition& routine) { return !matches_pattern(routine.name, show.pattern); });
   std::ranges::stable_sort(found, {}, routine_name);
   found.erase(std::ranges::unique(found, {}, routine_name).begin(), found.end());
   return found;
 }
 
 RoutineDefinition function_named(const Statement& statement, const Names& name) {
-  if (auto routine = find_routine(name, statement.catalog(), statement.settings())) return std::move(*routine);
+  if (auto routine = find_routine(name, statement.catalog(), statement.settings()))
+    return std::move(*routine);
   const std::string last = ascii_lower(name.back());
   if (without_builtin_qualifier(name).size() == 1 && is_builtin_function(last)) return builtin(last);
   throw analysis_error("UNRESOLVED_ROUTINE", str_cat("There is no function ", backticked(name), '.'));
@@ -178,13 +197,15 @@ RoutineDefinition function_named(const Statement& statement, const Names& name) 
 
 LocalData run(Statement& statement, const ShowFunctions& show) {
   ResultRows rows;
-  for (const RoutineDefinition& routine : functions_in(statement, show)) rows.push_back({routine_name(routine)});
+  for (const RoutineDefinition& routine : functions_in(statement, show))
+    rows.push_back({routine_name(routine)});
   return text_rows({"function"}, rows);
 }
 
 LocalData run(Statement& statement, const DescribeFunction& describe) {
   const RoutineDefinition routine = function_named(statement, describe.name);
   if (!routine.text.empty()) return text_rows({"function_desc"}, routine_rows(routine, describe.extended));
-  return text_rows({"function_desc"}, {{"Function: " + routine.name}, {"Usage: " + routine.comment.value_or("")}});
+  return text_rows({"function_desc"},
+                   {{"Function: " + routine.name}, {"Usage: " + routine.comment.value_or("")}});
 }
 }  // namespace skiff

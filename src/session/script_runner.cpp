@@ -20,7 +20,8 @@ struct Cursor {
 
 /// A block, a row of FOR or a handler, while it runs.
 struct Frame {
-  Frame(Frame* around, const std::string& label) : enclosing(around), names{around ? &around->names : nullptr, label} {}
+  Frame(Frame* around, const std::string& label)
+      : enclosing(around), names{around ? &around->names : nullptr, label} {}
 
   Frame* enclosing;
   LocalNames names;
@@ -49,7 +50,8 @@ const ScriptHandler* handler_for(const SparkError& error, std::span<const Script
       {&ScriptHandler::conditions, condition},
       {&ScriptHandler::conditions, condition.substr(0, condition.find('.'))},
       {&ScriptHandler::sql_states, state},
-      {&ScriptHandler::conditions, state.starts_with("02") ? ScriptHandler::kNotFound : ScriptHandler::kAnyError}};
+      {&ScriptHandler::conditions,
+       state.starts_with("02") ? ScriptHandler::kNotFound : ScriptHandler::kAnyError}};
   if (state.starts_with("XX") || condition == "OPERATION_CANCELED") return nullptr;
   for (const auto& [list, name] : choices) {
     for (const ScriptHandler& handler : handlers) {
@@ -60,10 +62,12 @@ const ScriptHandler* handler_for(const SparkError& error, std::span<const Script
 }
 
 Cursor& find_cursor(const Names& name, Frame& frame) {
-  if (name.size() > 2) throw analysis_error("CURSOR_REFERENCE_INVALID_QUALIFIER", "Only a label qualifies a cursor.");
+  if (name.size() > 2)
+    throw analysis_error("CURSOR_REFERENCE_INVALID_QUALIFIER", "Only a label qualifies a cursor.");
   for (Frame* scope = &frame; scope; scope = scope->enclosing) {
     const auto found = scope->cursors.find(ascii_lower(name.back()));
-    if (found != scope->cursors.end() && (name.size() == 1 || ascii_lower(name[0]) == scope->names.label)) return found->second;
+    if (found != scope->cursors.end() && (name.size() == 1 || ascii_lower(name[0]) == scope->names.label))
+      return found->second;
   }
   throw analysis_error("CURSOR_NOT_FOUND", str_cat("There is no cursor ", backticked(name), '.'));
 }
@@ -93,7 +97,8 @@ class ScriptRunner {
   bool holds(const ScriptPiece& condition, Frame& frame) {
     const Value value = value_of(condition, frame);
     if (value.type().is(TypeId::kBoolean)) return value.is_true();
-    throw SparkError(ErrorKind::kSpark, "INVALID_BOOLEAN_STATEMENT", str_cat("A condition is a boolean, not ", value.type().sql(), '.'));
+    throw SparkError(ErrorKind::kSpark, "INVALID_BOOLEAN_STATEMENT",
+                     str_cat("A condition is a boolean, not ", value.type().sql(), '.'));
   }
 
   Jump run_steps(const ScriptSteps& steps, Frame& frame) {
@@ -192,7 +197,8 @@ class ScriptRunner {
       for (RowIndex row = 0; row < batch.rows; ++row) {
         Frame inner(&frame, loop.row_name);
         auto& variables = inner.names.variables;
-        for (Value& value : row_values(batch, row)) variables.push_back({rows.schema[variables.size()].name, std::move(value)});
+        for (Value& value : row_values(batch, row))
+          variables.push_back({rows.schema[variables.size()].name, std::move(value)});
         if (const auto end = run_round(loop, inner)) return *end;
       }
     }
@@ -203,16 +209,19 @@ class ScriptRunner {
     using enum CursorCommand::Verb;
     const std::string name = backticked(command.name);
     if (!statement_.settings().flag("spark.sql.scripting.cursorEnabled"))
-      throw SparkError(ErrorKind::kSpark, "UNSUPPORTED_FEATURE.SQL_CURSOR", "Cursors need spark.sql.scripting.cursorEnabled.");
+      throw SparkError(ErrorKind::kSpark, "UNSUPPORTED_FEATURE.SQL_CURSOR",
+                       "Cursors need spark.sql.scripting.cursorEnabled.");
     if (command.verb == kDeclare) {
       if (frame.cursors.emplace(ascii_lower(command.name[0]), Cursor{command.query}).second) return;
       throw analysis_error("CURSOR_ALREADY_EXISTS", str_cat("The cursor ", name, " already exists."));
     }
     Cursor& cursor = find_cursor(command.name, frame);
     if (command.verb == kOpen) {
-      if (cursor.rows) throw analysis_error("CURSOR_ALREADY_OPEN", str_cat("The cursor ", name, " is open already."));
+      if (cursor.rows)
+        throw analysis_error("CURSOR_ALREADY_OPEN", str_cat("The cursor ", name, " is open already."));
       const PlanPtr query = parse_using(statement_, cursor.query, command.arguments);
-      if (is_command(*query)) throw SparkError(ErrorKind::kParse, "PARSE_SYNTAX_ERROR", "A cursor is declared for a query.");
+      if (is_command(*query))
+        throw SparkError(ErrorKind::kParse, "PARSE_SYNTAX_ERROR", "A cursor is declared for a query.");
       cursor = {cursor.query, query_rows(statement_, query)};
     } else if (!cursor.rows) {
       throw analysis_error("CURSOR_NOT_OPEN", str_cat("The cursor ", name, " is not open."));
@@ -224,11 +233,16 @@ class ScriptRunner {
   }
 
   void fetch(Cursor& cursor, const LocalData& rows, const std::vector<Names>& into) {
-    for (; cursor.batch < rows.batches.size() && cursor.row == rows.batches[cursor.batch].rows; cursor.row = 0) ++cursor.batch;
-    if (cursor.batch == rows.batches.size()) throw analysis_error("CURSOR_NO_MORE_ROWS", "The cursor has no more rows.");
+    for (; cursor.batch < rows.batches.size() && cursor.row == rows.batches[cursor.batch].rows;
+         cursor.row = 0)
+      ++cursor.batch;
+    if (cursor.batch == rows.batches.size())
+      throw analysis_error("CURSOR_NO_MORE_ROWS", "The cursor has no more rows.");
     std::vector<Value> values = row_values(rows.batches[cursor.batch], cursor.row++);
-    const auto target = find_variable(into[0], statement_.catalog(), statement_.settings(), statement_.names());
-    if (into.size() == 1 && values.size() > 1 && target && target->variable.value.type().is(TypeId::kStruct) &&
+    const auto target =
+        find_variable(into[0], statement_.catalog(), statement_.settings(), statement_.names());
+    if (into.size() == 1 && values.size() > 1 && target &&
+        target->variable.value.type().is(TypeId::kStruct) &&
         target->variable.value.type().fields().size() == values.size())
       values = {Value::of_items(Type::structure(rows.schema), values)};
     assign_variables(statement_, into, values);

@@ -41,7 +41,8 @@ std::string checked(const std::string& key, const std::string& value) {
                      str_cat("The setting ", key, " takes ", wanted, ", not '", value, "'."));
   };
   std::string plain = ascii_lower(trim_blanks(value));
-  if (key == kDefaultPathKey && !plain.empty()) require(is_path(value), "REQUIREMENT", "entries as in SET PATH");
+  if (key == kDefaultPathKey && !plain.empty())
+    require(is_path(value), "REQUIREMENT", "entries as in SET PATH");
   const KnownSetting* known = find_known_setting(key);
   // These have no default to list: it is the number of threads.
   if (key == "spark.default.parallelism" || key == "spark.sql.leafNodeDefaultParallelism")

@@ -28,7 +28,8 @@ void Statement::restart(NameRules names) {
   settings_.overrides = session_.settings.values();
   derive_from_overrides(settings_);
   settings_.current_database = catalog().current_database();
-  if (const auto path = catalog().chosen_path(); path && settings_.flag("spark.sql.path.enabled")) settings_.overrides[kChosenPathKey] = *path;
+  if (const auto path = catalog().chosen_path(); path && settings_.flag("spark.sql.path.enabled"))
+    settings_.overrides[kChosenPathKey] = *path;
   settings_.overrides["skiff.currentPath"] = path_text(search_path(settings_));
   settings_.user = session_.runtime.user;
   settings_.shuffle_partitions = std::stoi(setting("spark.sql.shuffle.partitions"));

@@ -11,11 +11,13 @@ struct Detail {
 using Details = std::vector<Detail>;
 
 Details table_details(const Catalog& catalog, const TableDefinition& table);
-Details partition_details(const Catalog& catalog, const TableDefinition& table, const PartitionDefinition& partition);
+Details partition_details(const Catalog& catalog, const TableDefinition& table,
+                          const PartitionDefinition& partition);
 /// Its buckets, location and options.
 Details storage_details(const Catalog& catalog, const TableDefinition& table);
 /// `partition` may be null.
-std::string table_json(const Catalog& catalog, const TableDefinition& table, const PartitionDefinition* partition);
+std::string table_json(const Catalog& catalog, const TableDefinition& table,
+                       const PartitionDefinition* partition);
 std::string clustering_json(const TableDefinition& table);
 
 /// Hides what looks like a secret.

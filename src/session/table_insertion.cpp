@@ -10,7 +10,9 @@
 namespace skiff {
 namespace {
 void write_directory(Statement& statement, const InsertTarget& insert) {
-  FileWrite target{.format = insert.directory_format, .mode = SaveMode::kOverwrite, .options = source_options_of(insert.options)};
+  FileWrite target{.format = insert.directory_format,
+                   .mode = SaveMode::kOverwrite,
+                   .options = source_options_of(insert.options)};
   target.path = target.options.extract("path").mapped();
   statement.write(statement.analyze(insert.query), std::move(target));
 }
@@ -37,30 +39,36 @@ void insert_into_table(Statement& statement, const TableDefinition& table, const
   SourceOptions options = source_options_of(insert.options);
   options.merge(source_options_of(table.options));
   const bool keeps_unwritten =
-      !insert.overwrite || Options(options, statement.settings())
-                               .choice({"partitionOverwriteMode", "spark.sql.sources.partitionOverwriteMode"}, {"static", "dynamic"}) == "dynamic";
+      !insert.overwrite ||
+      Options(options, statement.settings())
+              .choice({"partitionOverwriteMode", "spark.sql.sources.partitionOverwriteMode"},
+                      {"static", "dynamic"}) == "dynamic";
   options["partitionoverwritemode"] = keeps_unwritten || !filter.picks_all() ? "dynamic" : "static";
   // A partition that is registered before its files are published is just empty.
   const auto register_written = [&](const Names& written) {
     for (const std::string& name : written) {
       const auto known = catalog.store().find<PartitionDefinition>(partition_owner(table), name);
       if (known && catalog.location(table, *known) != catalog.location(table, {name}))
-        throw unsupported(str_cat("writing to ", name, ", which has its own location, without naming it in PARTITION"));
+        throw unsupported(
+            str_cat("writing to ", name, ", which has its own location, without naming it in PARTITION"));
     }
     register_partitions(statement, table, written);
   };
-  const Names written = write_rows(statement, table, rows, insert.overwrite ? SaveMode::kOverwrite : SaveMode::kAppend,
-                                   options, register_written);
+  const Names written =
+      write_rows(statement, table, rows, insert.overwrite ? SaveMode::kOverwrite : SaveMode::kAppend, options,
+                 register_written);
   if (keeps_unwritten || table.partition_columns.empty()) return;
   auto stale = filter.among(catalog.partitions(table));
-  std::erase_if(stale, [&](const auto& partition) { return std::ranges::binary_search(written, partition.name); });
+  std::erase_if(stale,
+                [&](const auto& partition) { return std::ranges::binary_search(written, partition.name); });
   drop_partitions(catalog, table, stale, true);
 }
 }  // namespace
 
 Names write_rows(Statement& statement, const TableDefinition& table, const PlanPtr& rows, SaveMode mode,
                  const Properties& options, const std::function<void(const Names&)>& before_publishing) {
-  FileWrite target{table.provider, statement.catalog().location(table), {}, mode, table.partition_columns, source_options_of(options)};
+  FileWrite target{table.provider,          statement.catalog().location(table), {}, mode,
+                   table.partition_columns, source_options_of(options)};
   target.options.merge(source_options_of(table.options));
   Names written;
   target.before_publishing = [&](const Names& folders) {
@@ -83,15 +91,19 @@ void run(Statement& statement, const Insert& insert) {
     }
     const TableDefinition table = catalog.table_of_files(target.name, settings);
     if (table.partition_columns.empty() && !target.partition.empty())
-      throw analysis_error("PARTITIONS_NOT_FOUND", str_cat("The table `", table.name, "` is not partitioned."));
+      throw analysis_error("PARTITIONS_NOT_FOUND",
+                           str_cat("The table `", table.name, "` is not partitioned."));
     const PartitionFilter filter(table, target.partition, settings);
     if (!target.partition.empty() && target.partition.size() != table.partition_columns.size())
-      throw analysis_error("_LEGACY_ERROR_TEMP_1169", "PARTITION must name each of the table's partition columns.");
+      throw analysis_error("_LEGACY_ERROR_TEMP_1169",
+                           "PARTITION must name each of the table's partition columns.");
     target.partition = filter.spec();
     const PlanPtr rows = rows_to_insert(target, table, catalog, settings, statement.names());
     writes.emplace_back([&, table, target, filter, rows] {
-      (filter.picks_one() ? insert_into_partition : insert_into_table)(statement, table, target, filter, rows);
-      if (!table.statistics.empty()) catalog.update(table, [](TableDefinition& changed) { changed.statistics.clear(); });
+      (filter.picks_one() ? insert_into_partition : insert_into_table)(statement, table, target, filter,
+                                                                       rows);
+      if (!table.statistics.empty())
+        catalog.update(table, [](TableDefinition& changed) { changed.statistics.clear(); });
     });
   }
   for (const auto& write : writes) write();

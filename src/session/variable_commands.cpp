@@ -47,7 +47,8 @@ std::vector<VariableMatch> assigned(const Statement& statement, const std::vecto
     auto match = find_variable(name, statement.catalog(), statement.settings(), statement.names());
     if (!match) throw unresolved_variable(name);
     if (!seen.emplace(match->owner, match->variable.name).second)
-      throw analysis_error("DUPLICATE_ASSIGNMENTS", str_cat("The variable ", backticked(name), " is assigned twice."));
+      throw analysis_error("DUPLICATE_ASSIGNMENTS",
+                           str_cat("The variable ", backticked(name), " is assigned twice."));
     targets.push_back(std::move(*match));
   }
   return targets;
@@ -55,7 +56,8 @@ std::vector<VariableMatch> assigned(const Statement& statement, const std::vecto
 
 void check_arity(size_t variables, size_t values) {
   if (variables != values)
-    throw analysis_error("ASSIGNMENT_ARITY_MISMATCH", str_cat("There are ", variables, " variables for ", values, " values."));
+    throw analysis_error("ASSIGNMENT_ARITY_MISMATCH",
+                         str_cat("There are ", variables, " variables for ", values, " values."));
 }
 
 /// The one row of a resolved query, or nulls if it has none.
@@ -64,7 +66,8 @@ std::vector<Value> only_row(Statement& statement, const PlanPtr& query) {
   const auto* scan = project ? project->input->as<Scan>() : nullptr;
   const auto is_constant = [](const NamedExpr& column) { return is_foldable(column.expr); };
   std::vector<Value> values;
-  if (scan && scan->columns.empty() && scan->table->schema().size() == 1 && std::ranges::all_of(project->columns, is_constant)) {
+  if (scan && scan->columns.empty() && scan->table->schema().size() == 1 &&
+      std::ranges::all_of(project->columns, is_constant)) {
     for (const NamedExpr& column : project->columns) values.push_back(evaluate_constant(column.expr));
     return values;
   }
@@ -78,13 +81,15 @@ std::vector<Value> only_row(Statement& statement, const PlanPtr& query) {
 }
 
 Value parameter_value(Statement& statement, const ExprPtr& expr) {
-  if (has_subquery(expr)) throw analysis_error("UNSUPPORTED_EXPR_FOR_PARAMETER", "A parameter cannot be a subquery.");
+  if (has_subquery(expr))
+    throw analysis_error("UNSUPPORTED_EXPR_FOR_PARAMETER", "A parameter cannot be a subquery.");
   return evaluate(statement, expr);
 }
 }  // namespace
 
 Value evaluate(Statement& statement, const ExprPtr& expr) {
-  return only_row(statement, statement.analyze(make_plan(UnresolvedSelect{nullptr, {named("value", expr)}})))[0];
+  return only_row(statement,
+                  statement.analyze(make_plan(UnresolvedSelect{nullptr, {named("value", expr)}})))[0];
 }
 
 LocalData query_rows(Statement& statement, const PlanPtr& query) {
@@ -99,7 +104,8 @@ std::vector<Value> row_values(const Batch& batch, RowIndex row) {
   return values;
 }
 
-void assign_variables(Statement& statement, const std::vector<Names>& names, const std::vector<Value>& values) {
+void assign_variables(Statement& statement, const std::vector<Names>& names,
+                      const std::vector<Value>& values) {
   std::vector<VariableMatch> targets = assigned(statement, names);
   check_arity(targets.size(), values.size());
   for (size_t i = 0; i < targets.size(); ++i) {
@@ -123,15 +129,18 @@ PlanPtr parse_using(Statement& statement, const std::string& sql, const Exprs& a
     return std::optional<Token>();
   });
   if (by_name && by_position)
-    throw analysis_error("INVALID_QUERY_MIXED_QUERY_PARAMETERS", "A statement has markers by name or by position, not both.");
+    throw analysis_error("INVALID_QUERY_MIXED_QUERY_PARAMETERS",
+                         "A statement has markers by name or by position, not both.");
   Names names;
   for (const ExprPtr& argument : arguments) {
     const auto* alias = argument->as<UnresolvedAlias>();
     const auto* variable = argument->as<UnresolvedName>();
     if (by_name && !alias && !variable)
-      throw analysis_error("ALL_PARAMETERS_MUST_BE_NAMED", "Each value of USING needs the name of its marker.");
+      throw analysis_error("ALL_PARAMETERS_MUST_BE_NAMED",
+                           "Each value of USING needs the name of its marker.");
     if (alias && std::ranges::contains(names, alias->names[0]))
-      throw analysis_error("EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES", str_cat("USING has `", alias->names[0], "` twice."));
+      throw analysis_error("EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES",
+                           str_cat("USING has `", alias->names[0], "` twice."));
     names.push_back(variable ? variable->parts.back() : "");
     if (alias) names.back() = alias->names[0];
   }
@@ -148,19 +157,26 @@ void run(Statement& statement, const DeclareVariables& declare) {
   std::set<std::string> seen;
   for (const Names& name : declare.names) {
     if (block && name.size() > 1)
-      throw analysis_error("INVALID_VARIABLE_DECLARATION.QUALIFIED_LOCAL_VARIABLE", "A local variable's name has one part.");
+      throw analysis_error("INVALID_VARIABLE_DECLARATION.QUALIFIED_LOCAL_VARIABLE",
+                           "A local variable's name has one part.");
     if (block && declare.replace)
-      throw analysis_error("INVALID_VARIABLE_DECLARATION.REPLACE_LOCAL_VARIABLE", "A local variable cannot be replaced.");
+      throw analysis_error("INVALID_VARIABLE_DECLARATION.REPLACE_LOCAL_VARIABLE",
+                           "A local variable cannot be replaced.");
     if (!seen.insert(ascii_lower(session_variable_name(name))).second)
-      throw analysis_error("DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE", str_cat("DECLARE has ", backticked(name), " twice."));
-    const bool taken = block ? block->find(name[0]) != nullptr : statement.catalog().variables().find(name.back()).has_value();
+      throw analysis_error("DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE",
+                           str_cat("DECLARE has ", backticked(name), " twice."));
+    const bool taken = block ? block->find(name[0]) != nullptr
+                             : statement.catalog().variables().find(name.back()).has_value();
     if (taken && !declare.replace)
-      throw analysis_error("VARIABLE_ALREADY_EXISTS", str_cat("The variable ", backticked(name), " already exists."));
+      throw analysis_error("VARIABLE_ALREADY_EXISTS",
+                           str_cat("The variable ", backticked(name), " already exists."));
   }
   if (declare.by_default && has_subquery(declare.by_default))
-    throw analysis_error("INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION", "A variable's default cannot hold a subquery.");
+    throw analysis_error("INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION",
+                         "A variable's default cannot hold a subquery.");
   const Value given = declare.by_default ? evaluate(statement, declare.by_default) : Value();
-  const Value value = cast_for(declare.type.value_or(given.type().as_nullable()), given, statement.settings());
+  const Value value =
+      cast_for(declare.type.value_or(given.type().as_nullable()), given, statement.settings());
   for (const Names& name : declare.names) {
     const Variable variable{ascii_lower(name.back()), value, declare.by_default};
     if (block) {
@@ -173,7 +189,8 @@ void run(Statement& statement, const DeclareVariables& declare) {
 
 void run(Statement& statement, const DropVariable& drop) {
   if (statement.names().locals)
-    throw analysis_error("UNSUPPORTED_FEATURE.SQL_SCRIPTING_DROP_TEMPORARY_VARIABLE", "In a script, drop a variable with EXECUTE IMMEDIATE.");
+    throw analysis_error("UNSUPPORTED_FEATURE.SQL_SCRIPTING_DROP_TEMPORARY_VARIABLE",
+                         "In a script, drop a variable with EXECUTE IMMEDIATE.");
   if (!statement.catalog().variables().drop(session_variable_name(drop.name)) && !drop.if_exists)
     throw analysis_error("VARIABLE_NOT_FOUND", str_cat("There is no variable ", backticked(drop.name), '.'));
 }
@@ -193,10 +210,13 @@ void run(Statement& statement, const SetVariables& set) {
 LocalData run(Statement& statement, const ExecuteImmediate& execute) {
   const Value text = parameter_value(statement, execute.text);
   if (!text.type().is(TypeId::kString))
-    throw analysis_error("INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE", str_cat("EXECUTE IMMEDIATE takes a string, not ", text.type().sql(), '.'));
-  if (text.is_null()) throw analysis_error("NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "The text to execute is null.");
+    throw analysis_error("INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE",
+                         str_cat("EXECUTE IMMEDIATE takes a string, not ", text.type().sql(), '.'));
+  if (text.is_null())
+    throw analysis_error("NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "The text to execute is null.");
   const PlanPtr parsed = parse_using(statement, text.bytes(), execute.arguments);
-  if (parsed->is<Script>()) throw analysis_error("SQL_SCRIPT_IN_EXECUTE_IMMEDIATE", "EXECUTE IMMEDIATE cannot run a script.");
+  if (parsed->is<Script>())
+    throw analysis_error("SQL_SCRIPT_IN_EXECUTE_IMMEDIATE", "EXECUTE IMMEDIATE cannot run a script.");
   if (!execute.into.empty() && is_command(*parsed))
     throw analysis_error("INVALID_STATEMENT_FOR_EXECUTE_INTO", "INTO needs a query.");
   const size_t wanted = assigned(statement, execute.into).size();

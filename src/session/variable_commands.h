@@ -16,7 +16,8 @@ Value evaluate(Statement& statement, const ExprPtr& expr);
 LocalData query_rows(Statement& statement, const PlanPtr& query);
 std::vector<Value> row_values(const Batch& batch, RowIndex row);
 /// Gives each variable its value, cast to its type; or, if that fails for one, none.
-void assign_variables(Statement& statement, const std::vector<Names>& names, const std::vector<Value>& values);
+void assign_variables(Statement& statement, const std::vector<Names>& names,
+                      const std::vector<Value>& values);
 /// Parses `sql` with the values of a USING clause for its markers.
 PlanPtr parse_using(Statement& statement, const std::string& sql, const Exprs& arguments);
 }  // namespace skiff

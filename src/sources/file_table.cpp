@@ -38,7 +38,7 @@ class FileTable final : public Table {
         options_(read.options),
         opener_(format_->make_opener(options)),
         packing_(file_packing(options)),
- reopen_(read.reopen) {
+        reopen_(read.reopen) {
     const bool case_sensitive = options.settings().case_sensitive;
     if (read.schema) schema_ = Type::structure(*read.schema).as_nullable().fields();
     if (read.layout) {
@@ -250,7 +250,8 @@ TablePtr current_files(const TablePtr& table) {
 
 std::vector<std::string> partition_columns_of(const Table& table) {
   std::vector<std::string> names;
-  for (const Field& column : dynamic_cast<const FileTable&>(table).partition_columns()) names.push_back(column.name);
+  for (const Field& column : dynamic_cast<const FileTable&>(table).partition_columns())
+    names.push_back(column.name);
   return names;
 }
 }  // namespace skiff

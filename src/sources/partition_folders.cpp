@@ -239,7 +239,8 @@ std::string partition_folder_name(std::string_view column, const Value& value, c
                  text.empty() ? std::string(kNullFolderValue) : escape_folder_text(text));
 }
 
-std::vector<Value> partition_folder_values(std::string_view folders, const Schema& columns, const SqlSettings& settings) {
+std::vector<Value> partition_folder_values(std::string_view folders, const Schema& columns,
+                                           const SqlSettings& settings) {
   std::vector<Value> values;
   for (const Field& column : columns) {
     folders.remove_prefix(folders.find('=') + 1);

@@ -28,5 +28,6 @@ PartitionedFiles discover_partitions(const FileListing& listing, const Schema& g
 /// The name of the folder for one value of a column.
 std::string partition_folder_name(std::string_view column, const Value& value, const SqlSettings& settings);
 /// The values of the partition whose folders are `folders`, as in `a=1/b=2`: one for each column.
-std::vector<Value> partition_folder_values(std::string_view folders, const Schema& columns, const SqlSettings& settings);
+std::vector<Value> partition_folder_values(std::string_view folders, const Schema& columns,
+                                           const SqlSettings& settings);
 }  // namespace skiff

@@ -65,7 +65,8 @@ PlanPtr CommandParser::alter_columns(const Names& name) {
     if (!in_.at_any({"add", "drop", "rename", "replace"})) in_.fail_syntax();
     const size_t start = in_.position();
     in_.next();
-    if (!in_.accept_any({"column", "columns", "constraint", "check", "primary", "unique", "foreign"})) in_.fail_syntax();
+    if (!in_.accept_any({"column", "columns", "constraint", "check", "primary", "unique", "foreign"}))
+      in_.fail_syntax();
     return refused_operation(name, std::string(in_.text_from(start)));
   }
   const bool enclosed = in_.accept("(");

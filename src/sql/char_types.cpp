@@ -21,7 +21,8 @@ std::string parseable_name(const Type& type) {
 }  // namespace
 
 bool has_length_limit(const Type& type) {
-  return type.length_limit() != LengthLimit::kNone || std::ranges::any_of(type.fields(), has_length_limit, &Field::type);
+  return type.length_limit() != LengthLimit::kNone ||
+         std::ranges::any_of(type.fields(), has_length_limit, &Field::type);
 }
 
 Type without_length_limits(const Type& type) {
@@ -46,7 +47,8 @@ Field declared_field(Field field) {
   if (!declared) return field;
   const SqlSettings settings;
   TokenCursor in(*declared, settings);
-  if (Type type = read_stored_type(in); without_length_limits(type).same_shape(field.type)) field.type = std::move(type);
+  if (Type type = read_stored_type(in); without_length_limits(type).same_shape(field.type))
+    field.type = std::move(type);
   set_metadata_text(field.metadata, kDeclaredTypeKey, std::nullopt);
   return field;
 }

@@ -42,9 +42,7 @@ void CommandParser::fail_not_allowed(std::string_view message) const {
   in_.fail(first_, "_LEGACY_ERROR_TEMP_0035", message);
 }
 
-bool CommandParser::at_end() const {
-  return in_.at(TokenKind::kEnd) || in_.at(";");
-}
+bool CommandParser::at_end() const { return in_.at(TokenKind::kEnd) || in_.at(";"); }
 
 PlanPtr CommandParser::command() {
   if (at_insert()) return insert();
@@ -104,14 +102,16 @@ PlanPtr CommandParser::drop() {
   if (const bool of_function = in_.accept("function"); of_function || temporary) {
     if (!of_function && !in_.accept("var")) in_.expect("variable");
     const bool if_exists = in_.accept_all({"if", "exists"});
-    return of_function ? plan(DropFunction{object_name(), temporary, if_exists}) : plan(DropVariable{object_name(), if_exists});
+    return of_function ? plan(DropFunction{object_name(), temporary, if_exists})
+                       : plan(DropVariable{object_name(), if_exists});
   }
   const bool of_database = accept_database();
   const bool is_view = !of_database && in_.accept("view");
   if (!of_database && !is_view && !in_.accept("table")) in_.fail_syntax("TABLE, VIEW, DATABASE or FUNCTION");
   const bool if_exists = in_.accept_all({"if", "exists"});
   const Names name = object_name();
-  if (of_database) return plan(DropDatabase{name, if_exists, !in_.accept("restrict") && in_.accept("cascade")});
+  if (of_database)
+    return plan(DropDatabase{name, if_exists, !in_.accept("restrict") && in_.accept("cascade")});
   if (!is_view) in_.accept("purge");
   return plan(DropTable{name, is_view, if_exists});
 }

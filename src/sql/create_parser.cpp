@@ -58,7 +58,8 @@ void CommandParser::table_clauses(CreateTable& create, std::string& refused) {
       if (in_.accept_all({"sorted", "by", "("})) {
         table.sort_columns = in_.list([&] {
           std::string name = in_.name();
-          if (!in_.accept("asc") && in_.at("desc")) fail_not_allowed("Buckets are sorted in ascending order.");
+          if (!in_.accept("asc") && in_.at("desc"))
+            fail_not_allowed("Buckets are sorted in ascending order.");
           return name;
         });
         in_.expect(")");
@@ -134,12 +135,14 @@ PlanPtr CommandParser::create_view(bool replace, ViewLifetime lifetime) {
   const bool temporary = lifetime != ViewLifetime::kStored;
   const IfExists if_exists = if_not_exists(replace);
   if (if_exists == IfExists::kIgnore && replace)
-    in_.fail(first_, "CREATE_OR_REPLACE_WITH_IF_NOT_EXISTS_IS_NOT_ALLOWED", "Pick OR REPLACE or IF NOT EXISTS.");
+    in_.fail(first_, "CREATE_OR_REPLACE_WITH_IF_NOT_EXISTS_IS_NOT_ALLOWED",
+             "Pick OR REPLACE or IF NOT EXISTS.");
   if (if_exists == IfExists::kIgnore && temporary)
     in_.fail(first_, "_LEGACY_ERROR_TEMP_0053", "A temporary view takes no IF NOT EXISTS.");
   CreateView create{object_name(), {.kind = TableKind::kView}, lifetime, if_exists};
   TableDefinition& view = create.view;
-  if (temporary && in_.at("using", in_.at("(") ? in_.closer() + 1 : 0)) return view_of_files(std::move(create));
+  if (temporary && in_.at("using", in_.at("(") ? in_.closer() + 1 : 0))
+    return view_of_files(std::move(create));
   if (in_.accept("(")) {
     view.schema = in_.list([&] {
       Field field{in_.name(), {}};

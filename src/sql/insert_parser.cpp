@@ -9,7 +9,8 @@ InsertTarget CommandParser::insert_target() {
   if (target.overwrite && in_.at("directory") && (in_.at(TokenKind::kString, 1) || in_.at("using", 1))) {
     in_.next();
     const std::string path = in_.at(TokenKind::kString) ? in_.string() : "";
-    if (!in_.accept("using")) throw unsupported("INSERT OVERWRITE DIRECTORY in a Hive format, which needs a JVM,");
+    if (!in_.accept("using"))
+      throw unsupported("INSERT OVERWRITE DIRECTORY in a Hive format, which needs a JVM,");
     target.directory_format = str_join(in_.multipart_name(), ".", std::identity());
     if (in_.accept("options")) target.options = properties();
     if (path.empty() != target.options.contains("path"))
@@ -28,7 +29,8 @@ InsertTarget CommandParser::insert_target() {
   if (target.if_partition_absent && !target.overwrite)
     in_.fail(first_, "INVALID_STATEMENT_OR_CLAUSE", "IF NOT EXISTS goes with INSERT OVERWRITE.");
   for (const PartitionValue& part : target.partition) {
-    if (target.if_partition_absent && !part.is_given) fail_not_allowed("IF NOT EXISTS needs a whole partition.");
+    if (target.if_partition_absent && !part.is_given)
+      fail_not_allowed("IF NOT EXISTS needs a whole partition.");
   }
   target.by_name = in_.accept_all({"by", "name"});
   const bool lists_columns = in_.at("(") && (!grammar_.at_query(1) || in_.at_any({",", ")"}, 2));
@@ -53,7 +55,8 @@ PlanPtr CommandParser::insert() {
     InsertTarget target = insert_target();
     if (in_.at("replace")) return refused_operation(target.name, "INSERT ... REPLACE");
     const size_t start = in_.position();
-    with.body = from ? grammar_.limited(start, grammar_.ordering(start, grammar_.select(start, from))) : grammar_.query();
+    with.body = from ? grammar_.limited(start, grammar_.ordering(start, grammar_.select(start, from)))
+                     : grammar_.query();
     target.query = with.tables.empty() ? with.body : plan(with);
     insert.targets.push_back(std::move(target));
   } while (from && in_.at("insert"));

@@ -30,9 +30,11 @@ void CommandParser::characteristics(CreateFunction& create) {
       create.routine.collation = default_collation();
     } else if (accept_clause({"language"})) {
       if (!in_.accept("sql")) fail_not_allowed("The only language of CREATE FUNCTION is SQL.");
-    } else if (const bool varies = in_.accept_all({"not", "deterministic"}); varies || in_.accept("deterministic")) {
+    } else if (const bool varies = in_.accept_all({"not", "deterministic"});
+               varies || in_.accept("deterministic")) {
       settle(create.deterministic, !varies);
-    } else if (const bool reads = in_.accept_all({"reads", "sql", "data"}); reads || in_.accept_all({"contains", "sql"})) {
+    } else if (const bool reads = in_.accept_all({"reads", "sql", "data"});
+               reads || in_.accept_all({"contains", "sql"})) {
       settle(create.reads_data, reads);
     } else if (in_.at_any({"specific", "no", "modifies", "returns", "sql"})) {
       fail_not_allowed(str_cat("A SQL function takes no clause that begins with ", in_.peek().text, '.'));
@@ -45,9 +47,11 @@ void CommandParser::characteristics(CreateFunction& create) {
 PlanPtr CommandParser::create_function(bool replace, bool temporary) {
   const IfExists if_exists = if_not_exists(replace);
   if (if_exists == IfExists::kIgnore && replace)
-    in_.fail(first_, "INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE", "Pick OR REPLACE or IF NOT EXISTS.");
+    in_.fail(first_, "INVALID_SQL_SYNTAX.CREATE_ROUTINE_WITH_IF_NOT_EXISTS_AND_REPLACE",
+             "Pick OR REPLACE or IF NOT EXISTS.");
   if (if_exists == IfExists::kIgnore && temporary)
-    in_.fail(first_, "INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_IF_NOT_EXISTS", "A temporary function takes no IF NOT EXISTS.");
+    in_.fail(first_, "INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_IF_NOT_EXISTS",
+             "A temporary function takes no IF NOT EXISTS.");
   CreateFunction create{object_name(), {}, temporary, if_exists};
   if (in_.at("as")) throw unsupported("functions made from a class, which need a JVM,");
   RoutineDefinition& routine = create.routine;
@@ -66,7 +70,9 @@ PlanPtr CommandParser::create_function(bool replace, bool temporary) {
     routine.results = {{"result", read_stored_type(in_)}};
   }
   characteristics(create);
-  const bool enclosed = in_.at("(") && !in_.at_any({"union", "intersect", "except", "minus", "order", "limit"}, in_.closer() + 1);
+  const bool enclosed =
+      in_.at("(") &&
+      !in_.at_any({"union", "intersect", "except", "minus", "order", "limit"}, in_.closer() + 1);
   routine.is_query = grammar_.at_query(0) && (routine.gives_table || !enclosed);
   if (routine.is_query) {
     view_query(routine.text);

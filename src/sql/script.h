@@ -6,7 +6,8 @@
 namespace skiff {
 /// A statement, or an expression as a SELECT of one item.
 struct ScriptPiece {
-  PlanPtr parsed{};  ///< Null if IDENTIFIER needs the variables of the moment: then `text` is parsed each time.
+  PlanPtr
+      parsed{};  ///< Null if IDENTIFIER needs the variables of the moment: then `text` is parsed each time.
   std::string text{};
 };
 
@@ -24,7 +25,18 @@ struct ScriptHandler {
 };
 
 struct ScriptStep {
-  enum class Kind : uint8_t { kStatement, kBlock, kIf, kCase, kWhile, kRepeat, kLoop, kFor, kLeave, kIterate };
+  enum class Kind : uint8_t {
+    kStatement,
+    kBlock,
+    kIf,
+    kCase,
+    kWhile,
+    kRepeat,
+    kLoop,
+    kFor,
+    kLeave,
+    kIterate
+  };
 
   Kind kind = Kind::kStatement;
   std::string label{};  ///< Its own, in lower case; of kLeave and kIterate, the target's.

@@ -14,7 +14,8 @@ using Kind = ScriptStep::Kind;
 enum class Section : uint8_t { kVariables, kCursors, kHandlers, kStatements };
 
 bool is_plain_name(std::string_view name) {
-  return std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+  return std::ranges::all_of(name,
+                             [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
 }
 }  // namespace
 
@@ -42,7 +43,8 @@ ScriptPiece ScriptParser::piece(std::string_view prefix, FunctionRef<PlanPtr()> 
 
 ScriptPiece ScriptParser::expression() {
   const size_t first = in_.position();
-  return piece("SELECT ", [&] { return grammar_.plan(first, UnresolvedSelect{nullptr, {grammar_.expression()}}); });
+  return piece("SELECT ",
+               [&] { return grammar_.plan(first, UnresolvedSelect{nullptr, {grammar_.expression()}}); });
 }
 
 std::string ScriptParser::new_label(std::string name, bool of_loop) {
@@ -50,7 +52,8 @@ std::string ScriptParser::new_label(std::string name, bool of_loop) {
     fail("LABEL_OR_FOR_VARIABLE_NAME_FORBIDDEN", str_cat("The name ", name, " is reserved."));
   if (name.empty()) name = str_cat("block-", ++unnamed_);
   if (std::ranges::contains(labels_, name, &Label::name))
-    fail("LABEL_OR_FOR_VARIABLE_ALREADY_EXISTS", str_cat("The name ", name, " is already that of a label or a row."));
+    fail("LABEL_OR_FOR_VARIABLE_ALREADY_EXISTS",
+         str_cat("The name ", name, " is already that of a label or a row."));
   labels_.push_back({name, of_loop});
   return name;
 }
@@ -69,7 +72,8 @@ void ScriptParser::declare_condition(size_t enclosing) {
   in_.expect("condition");
   if (in_.accept_all({"for", "sqlstate"})) sql_state();
   if (!is_plain_name(name))
-    fail("INVALID_ERROR_CONDITION_DECLARATION.SPECIAL_CHARACTER_FOUND", "A condition's name has letters, digits and _.");
+    fail("INVALID_ERROR_CONDITION_DECLARATION.SPECIAL_CHARACTER_FOUND",
+         "A condition's name has letters, digits and _.");
   if (std::ranges::contains(std::span(conditions_).subspan(enclosing), name))
     fail("DUPLICATE_CONDITION_IN_SCOPE", str_cat("The condition ", name, " is declared twice."));
   conditions_.push_back(name);
@@ -78,13 +82,16 @@ void ScriptParser::declare_condition(size_t enclosing) {
 ScriptHandler ScriptParser::handler(const std::vector<ScriptHandler>& earlier) {
   ScriptHandler handler{.exits = in_.next().text == "exit"};
   if (!handler.exits && !in_.settings().flag("spark.sql.scripting.continueHandlerEnabled"))
-    fail("UNSUPPORTED_FEATURE.CONTINUE_EXCEPTION_HANDLER", "CONTINUE needs spark.sql.scripting.continueHandlerEnabled.");
+    fail("UNSUPPORTED_FEATURE.CONTINUE_EXCEPTION_HANDLER",
+         "CONTINUE needs spark.sql.scripting.continueHandlerEnabled.");
   in_.expect("handler");
   in_.expect("for");
   const auto add = [&](Names ScriptHandler::* list, std::string_view what, const std::string& name) {
     if (std::ranges::contains(handler.*list, name))
-      fail(str_cat("INVALID_HANDLER_DECLARATION.DUPLICATE_", what, "_IN_HANDLER_DECLARATION"), name + " is listed twice.");
-    if (std::ranges::any_of(earlier, [&](const ScriptHandler& other) { return std::ranges::contains(other.*list, name); }))
+      fail(str_cat("INVALID_HANDLER_DECLARATION.DUPLICATE_", what, "_IN_HANDLER_DECLARATION"),
+           name + " is listed twice.");
+    if (std::ranges::any_of(
+            earlier, [&](const ScriptHandler& other) { return std::ranges::contains(other.*list, name); }))
       fail(str_cat("DUPLICATE_EXCEPTION_HANDLER.", what), name + " has a handler already.");
     (handler.*list).push_back(name);
   };
@@ -106,7 +113,8 @@ ScriptHandler ScriptParser::handler(const std::vector<ScriptHandler>& earlier) {
     }
   } while (in_.accept(","));
   if (general && specific)
-    fail("INVALID_HANDLER_DECLARATION.INVALID_CONDITION_COMBINATION", "SQLEXCEPTION and NOT FOUND go with no other condition.");
+    fail("INVALID_HANDLER_DECLARATION.INVALID_CONDITION_COMBINATION",
+         "SQLEXCEPTION and NOT FOUND go with no other condition.");
   handler.body.push_back(step());
   return handler;
 }
@@ -117,7 +125,9 @@ ScriptSteps ScriptParser::steps(ScriptStep* block) {
   Section section = Section::kVariables;
   const auto enter = [&](Section next, std::string_view condition, std::string_view what) {
     if (!block || next < section) {
-      fail(condition, str_cat(what, " cannot be declared here: a block begins with its variables and conditions, then cursors, then handlers."));
+      fail(condition, str_cat(what,
+                              " cannot be declared here: a block begins with its variables and conditions, "
+                              "then cursors, then handlers."));
     }
     section = next;
   };
@@ -130,14 +140,17 @@ ScriptSteps ScriptParser::steps(ScriptStep* block) {
       in_.next();
       block->handlers.push_back(handler(block->handlers));
     } else if (in_.at("condition", 2) && in_.at_any({";", "for"}, 3)) {
-      enter(Section::kVariables, "INVALID_ERROR_CONDITION_DECLARATION.NOT_AT_START_OF_COMPOUND_STATEMENT", "A condition");
+      enter(Section::kVariables, "INVALID_ERROR_CONDITION_DECLARATION.NOT_AT_START_OF_COMPOUND_STATEMENT",
+            "A condition");
       in_.next();
       declare_condition(conditions);
     } else {
       if (in_.at_any({"cursor", "asensitive", "insensitive"}, 2) && in_.at_any({"for", "cursor"}, 3)) {
         enter(Section::kCursors, "INVALID_CURSOR_DECLARATION", "A cursor");
       } else {
-        enter(Section::kVariables, str_cat("INVALID_VARIABLE_DECLARATION.", block ? "ONLY_AT_BEGINNING" : "NOT_ALLOWED_IN_SCOPE"), "A variable");
+        enter(Section::kVariables,
+              str_cat("INVALID_VARIABLE_DECLARATION.", block ? "ONLY_AT_BEGINNING" : "NOT_ALLOWED_IN_SCOPE"),
+              "A variable");
       }
       all.push_back(step());
     }
@@ -198,7 +211,8 @@ ScriptStep ScriptParser::labelled() {
   if (!in_.at_name()) return step;
   const std::string closing = ascii_lower(in_.name());
   if (closing == name) return step;
-  fail(name.empty() ? "END_LABEL_WITHOUT_BEGIN_LABEL" : "LABELS_MISMATCH", str_cat("The label ", closing, " ends what it did not begin."));
+  fail(name.empty() ? "END_LABEL_WITHOUT_BEGIN_LABEL" : "LABELS_MISMATCH",
+       str_cat("The label ", closing, " ends what it did not begin."));
 }
 
 ScriptStep ScriptParser::branches() {
@@ -221,7 +235,8 @@ ScriptStep ScriptParser::jump() {
   const ScriptStep step{in_.next().text == "leave" ? Kind::kLeave : Kind::kIterate, ascii_lower(in_.name())};
   const auto label = std::ranges::find(labels_, step.label, &Label::name);
   if (label == labels_.end())
-    fail("INVALID_LABEL_USAGE.DOES_NOT_EXIST", str_cat("Nothing around this statement has the label ", step.label, '.'));
+    fail("INVALID_LABEL_USAGE.DOES_NOT_EXIST",
+         str_cat("Nothing around this statement has the label ", step.label, '.'));
   if (step.kind == Kind::kIterate && !label->of_loop)
     fail("INVALID_LABEL_USAGE.ITERATE_IN_COMPOUND", "ITERATE needs the label of a loop.");
   return step;
@@ -233,7 +248,8 @@ ScriptStep ScriptParser::step() {
   if (in_.at_any({"begin", "while", "repeat", "loop", "for"})) return labelled();
   if (in_.at_any({"if", "case"})) return branches();
   if (in_.at_any({"leave", "iterate"})) return jump();
-  const bool assigns = in_.at("set") && (in_.at("(", 1) || in_.at_any({"=", "."}, 2) || in_.at("identifier", 1));
+  const bool assigns =
+      in_.at("set") && (in_.at("(", 1) || in_.at_any({"=", "."}, 2) || in_.at("identifier", 1));
   if (!assigns) return {.piece = piece("", [&] { return grammar_.statement(); })};
   in_.next();
   return {.piece = piece("SET VAR ", [&] { return CommandParser(grammar_).set_variables(); })};

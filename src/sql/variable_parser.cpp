@@ -45,7 +45,8 @@ PlanPtr CommandParser::cursor_command() {
 }
 
 PlanPtr CommandParser::declare() {
-  if (in_.at_any({"cursor", "asensitive", "insensitive"}, 1) && in_.at_any({"for", "cursor"}, 2)) return declare_cursor();
+  if (in_.at_any({"cursor", "asensitive", "insensitive"}, 1) && in_.at_any({"for", "cursor"}, 2))
+    return declare_cursor();
   DeclareVariables declare{.replace = in_.accept_all({"or", "replace"})};
   if (in_.at_name(1)) in_.accept_any({"variable", "var"});
   if (in_.at("if") && in_.at("not", 1)) in_.fail_syntax("a name");
@@ -53,7 +54,8 @@ PlanPtr CommandParser::declare() {
   if (!at_end() && !in_.at_any({"default", "="})) declare.type = read_type(in_);
   if (in_.accept_any({"default", "="})) declare.by_default = grammar_.expression();
   if (!declare.type && !declare.by_default)
-    in_.fail(first_, "INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED", "A variable needs a type or a default.");
+    in_.fail(first_, "INVALID_SQL_SYNTAX.VARIABLE_TYPE_OR_DEFAULT_REQUIRED",
+             "A variable needs a type or a default.");
   return plan(std::move(declare));
 }
 

@@ -60,12 +60,19 @@ void register_query_context(FunctionRegistry& registry) {
   registry.add({"current_date", "curdate"}, from_settings("The day when the query started.", [](In settings) {
                  return Value::of_integer(kDate, day_of_micros(local_now(settings)));
                }));
-  registry.add({"current_schema", "current_database"}, from_settings("The session's current database.", [](In settings) { return Value::of_string(settings.current_database); }));
-  registry.add({"current_catalog"}, from_settings("The session's current catalog.", [](In settings) { return Value::of_string(settings.current_catalog); }));
-  registry.add({"current_user", "user", "session_user"}, from_settings("The user whom the server runs as.", [](In settings) { return Value::of_string(settings.user); }));
+  registry.add({"current_schema", "current_database"},
+               from_settings("The session's current database.",
+                             [](In settings) { return Value::of_string(settings.current_database); }));
+  registry.add({"current_catalog"}, from_settings("The session's current catalog.", [](In settings) {
+                 return Value::of_string(settings.current_catalog);
+               }));
+  registry.add({"current_user", "user", "session_user"},
+               from_settings("The user whom the server runs as.",
+                             [](In settings) { return Value::of_string(settings.user); }));
   registry.add({"current_path"}, from_settings("Where names of one part are sought.", [](In settings) {
-    const auto path = settings.overrides.find("skiff.currentPath");
-    return Value::of_string(path == settings.overrides.end() ? "" : path->second); }));
+                 const auto path = settings.overrides.find("skiff.currentPath");
+                 return Value::of_string(path == settings.overrides.end() ? "" : path->second);
+               }));
   registry.add({"current_timezone"}, from_settings("The session's time zone.", [](In settings) {
                  return Value::of_string(settings.time_zone);
                }));
