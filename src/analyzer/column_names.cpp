@@ -119,7 +119,8 @@ class Speller {
     };
     if ((name == "*" && is_interval(right)) ||
         (name == "+" && is_instant(right) &&
-         (is_interval(left) || type_of(right).is(TypeId::kDate) || type_of(right).is(TypeId::kTime))))
+         (is_interval(left) || type_of(right).is(TypeId::kDate) || type_of(right).is(TypeId::kTime) ||
+          type_of(left).is(TypeId::kNull))))
       std::swap(left, right);
     const std::string first =
         spell_operand(left, right, name == ">=" || name == "<" ? Rounding::kFloor : Rounding::kCeiling, name);
@@ -194,7 +195,6 @@ class Speller {
     if (name == "extract" || name == "datepart") return name + '(' + spell_list(operands, " FROM ") + ')';
     if (name == "assert_true" && operands.size() == 1)
       return str_cat(name, '(', spell(operands[0]), ", '", spell(operands[0]), "' is not true!)");
-    if (listed(kCastFunctions, name)) return spell(operands[0]);
     if (listed(" trim ltrim rtrim ", name) && operands.size() == 2) {
       const std::string_view ends = name == "ltrim" ? "LEADING " : "TRAILING ";
       return str_cat("TRIM(", name == "trim" ? "BOTH " : ends, spell_list(operands, " FROM "), ')');
@@ -267,7 +267,7 @@ class Speller {
   std::string spell_call(const UnresolvedCall& call) const {
     std::string name = ascii_lower(call.name);
     if (name == "array_agg") name = "collect_list";
-    if (name == "string_agg") name = "listagg";
+    if (name == "string_agg" && !call.within_group.empty()) name = "listagg";
     if (name == "random") name = "rand";
     if (name == "dateadd") name = "date_add";
     if (const auto other = renamed(name, call)) return spell_call(*other);
@@ -279,6 +279,7 @@ class Speller {
       return name + '(' + spell_list(std::span(call.arguments).first(2)) + ')';
     if (name == "make_timestamp_ltz" && call.arguments.size() <= 3) name = "make_timestamp";
     if (name == "uuid") return "uuid()";
+    if (listed(kCastFunctions, name)) return spell(call.arguments[0]);
     if (std::string text = spell_operator(name, call.arguments); !text.empty()) return text;
     std::span<const ExprPtr> arguments = call.arguments;
     if (listed(

@@ -42,7 +42,7 @@ const std::vector<Defaults>& all_defaults() {
       {"make_dt_interval", 0, {"0", "0", "0", "0.000000"}},
       {"make_ym_interval", 0, {"0", "0"}},
       {"percentile_approx approx_percentile", 2, {"10000"}},
-      {"listagg", 1, {"NULL"}},
+      {"listagg string_agg", 1, {"NULL"}},
       {"vector_norm vector_normalize", 1, {"2.0"}},
       {"approx_top_k", 1, {"5", "10000"}},
       {"approx_top_k_accumulate", 1, {"10000"}},

@@ -229,7 +229,7 @@ ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const Origi
   if (!aggregate) in_aggregate_ = was_in_aggregate;
   if (name == "struct") return make_struct_call(items, settings());
   Exprs arguments;
-  const bool is_operator = name.size() == 1 || name == "unary-";
+  const bool is_operator = name.size() == 1 || name == "unary-" || is_arithmetic(name);
   for (const Item& item : items) arguments.push_back(lowered || is_operator ? item.expr : folded(item.expr));
   constexpr std::string_view kComparisons[] = {
       "=", "==", "!=", "<>", "<", "<=", ">", ">=", "<=>", "in", "between"};

@@ -198,6 +198,17 @@ ExprPtr lower_decode(const Lowering& call) {
   return call.choose(conditions, std::move(results));
 }
 
+ExprPtr lower_nanvl(const Lowering& call) {
+  const ExprPtr& other = call.arguments[1];
+  const Type type = call.arguments[0]->type.is(kFloat) && (other->type.is(kFloat) || other->type.is(kNull))
+                        ? kFloat
+                        : kDouble;
+  if (!can_cast_implicitly(other->type, type, call.settings.ansi))
+    throw_mismatch(call.name, "UNEXPECTED_INPUT_TYPE", "it takes numbers");
+  const ExprPtr test = call.call("isnan", {call.arguments[0]});
+  return call.choose({test}, {call.cast(other, type), call.cast(call.arguments[0], type)});
+}
+
 ExprPtr lower_uniform(const Lowering& call) {
   const Type& low = call.arguments[0]->type;
   const Type& high = call.arguments[1]->type;
@@ -283,6 +294,7 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
                            call.settings.default_collation);
         }}},
       {"decode", {2, kAny, lower_decode}},
+      {"nanvl", {2, 2, lower_nanvl}},
       {"uniform", {2, 3, lower_uniform}},
       {"window_time", {1, 1, [](In call) { return make_window_time(call.arguments[0], call.settings); }}},
       {"java_method", {0, kAny, refuse_reflection}},

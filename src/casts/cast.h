@@ -1,4 +1,6 @@
 #pragma once
+#include <optional>
+
 #include "types/sql_settings.h"
 #include "types/value.h"
 #include "vector/kernel.h"
@@ -28,6 +30,10 @@ CastKernel make_cast_kernel(const Type& from, const Type& to, CastMode mode, con
 
 /// The same for one value.
 Value cast_value(const Value& value, const Type& to, CastMode mode, const SqlSettings& settings);
+
+/// What a cast of a constant such as 'today' to a date or timestamp gives; empty for any other cast.
+std::optional<Value> cast_special_datetime(const Value& constant, const Type& to,
+                                           const SqlSettings& settings);
 
 /// Each row of a vector of any encoding as `show()` prints it: a flat string vector with "NULL" for null.
 VectorPtr to_pretty_strings(const VectorPtr& vector, const SqlSettings& settings);

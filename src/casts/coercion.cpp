@@ -140,7 +140,7 @@ std::optional<Type> comparison_type(const Type& left, const Type& right, bool an
     const Type& other = left.is(kString) ? right : left;
     if (other.is(kNull)) return left.is(kString) ? left : right;
     if (ansi) return with_string(other, ansi);
-    if (is_atomic(other)) return other.is(kDecimal) ? kDouble : other;
+    if (is_atomic(other) && !is_ansi_interval(other)) return other.is(kDecimal) ? kDouble : other;
   }
   return wider(left, right, ansi, Strings::kKeepApart);
 }

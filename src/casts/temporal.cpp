@@ -2,6 +2,7 @@
 
 #include "casts/coercion.h"
 #include "casts/conversion.h"
+#include "types/datetime_text.h"
 #include "types/decimal.h"
 #include "types/interval_text.h"
 
@@ -95,6 +96,14 @@ CastKernel truncate_to(int64_t unit) {
   return Conversion::total(lift([unit](int64_t value) { return value - (value % unit); }));
 }
 }  // namespace
+
+std::optional<Value> cast_special_datetime(const Value& constant, const Type& to,
+                                           const SqlSettings& settings) {
+  if (!constant.type().is(kString) || !is_datetime(to)) return std::nullopt;
+  return parse_special_datetime(constant.bytes(), to.id(), TimeZone::named(settings.time_zone),
+                                settings.now_micros)
+      .transform([&](int64_t slot) { return Value::of_integer(to, slot); });
+}
 
 CastKernel convert_temporal(const Conversion& conversion) {
   const Type& from = conversion.from;

@@ -77,6 +77,18 @@ std::optional<Value> constant_as(const CallSite& call, size_t index, const Type&
   return value.is_null() ? std::nullopt : std::optional(std::move(value));
 }
 
+void throw_not_literal(const CallSite& call, size_t index) {
+  throw SparkError(
+      ErrorKind::kAnalysis, "NON_FOLDABLE_ARGUMENT",
+      str_cat("Argument ", index + 1, " of `", call.name, "` must be a constant of the right type."));
+}
+
+const Value& literal_argument(const CallSite& call, size_t index) {
+  const std::optional<Value>& constant = call.arguments[index].constant;
+  if (!constant) throw_not_literal(call, index);
+  return *constant;
+}
+
 Type numeric_type(const CallSite& call, size_t index) {
   const Type& type = type_of(call, index);
   if (type.is_numeric()) return type;

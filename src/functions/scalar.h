@@ -40,6 +40,9 @@ inline const Type& type_of(const CallSite& call, size_t index) { return call.arg
 std::vector<Type> types_of(const CallSite& call);
 /// The argument cast to `type`, if it is a constant that is not null.
 std::optional<Value> constant_as(const CallSite& call, size_t index, const Type& type);
+/// As `constant_argument`, for the functions that Spark refuses with NON_FOLDABLE_ARGUMENT.
+const Value& literal_argument(const CallSite& call, size_t index);
+[[noreturn]] void throw_not_literal(const CallSite& call, size_t index);
 /// The type of an argument that must be a number; a string or a NULL is taken as a double.
 Type numeric_type(const CallSite& call, size_t index);
 /// The type that the given arguments have in common; else throws DATATYPE_MISMATCH.DATA_DIFF_TYPES.

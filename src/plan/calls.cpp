@@ -68,13 +68,6 @@ void check_argument_count(const CallRequest& request, const FunctionEntry& entry
   throw_argument_count(request.name, wanted, given);
 }
 
-bool is_arithmetic(std::string_view name) {
-  constexpr std::string_view kNames[] = {
-      "+",          "-",      "*", "/", "%", "mod", "div", "pmod", "try_add", "try_subtract", "try_multiply",
-      "try_divide", "try_mod"};
-  return std::ranges::contains(kNames, name);
-}
-
 /// With DISTINCT, `listagg` can only be ordered by the values themselves, and only if equal texts mean equal
 /// values.
 void check_distinct_order(const CallRequest& request) {
@@ -129,6 +122,10 @@ ExprPtr make_cast(const ExprPtr& child, const Type& type, CastMode mode, const S
                   OriginPtr origin) {
   if (child->type == type) return child;
   if (!can_cast(child->type, type, mode)) throw_no_such_cast(child->type, type, mode);
+  if (child->type.is(TypeId::kString) && is_datetime(type)) {
+    const auto special = cast_special_datetime(describe(*child).constant.value_or(Value()), type, settings);
+    if (special) return make_expr(Literal{*special}, type, true);
+  }
   CastKernel cast = make_cast_kernel(child->type, type, mode, settings);
   auto function = std::make_shared<ScalarFunction>();
   function->name = "cast";
@@ -208,6 +205,13 @@ size_t lambda_parameter_count(std::string_view function, size_t index) {
     if (name == function && place == index) return count;
   }
   return 0;
+}
+
+bool is_arithmetic(std::string_view name) {
+  constexpr std::string_view kNames[] = {
+      "+",          "-",      "*", "/", "%", "mod", "div", "pmod", "try_add", "try_subtract", "try_multiply",
+      "try_divide", "try_mod"};
+  return std::ranges::contains(kNames, name);
 }
 
 void narrow_integer_literals(ExprPtr& left, ExprPtr& right) {

@@ -33,6 +33,8 @@ ExprPtr make_function_call(CallRequest request, const SqlSettings& settings);
 /// How many parameters the lambda at `index` has, if the function takes one there; else 0.
 size_t lambda_parameter_count(std::string_view function, size_t index);
 
+/// `+`, `pmod`, `try_add` and the like, which tell a literal from other constants.
+bool is_arithmetic(std::string_view name);
 /// Beside a decimal, an integer literal counts as a decimal of just its own digits.
 void narrow_integer_literals(ExprPtr& left, ExprPtr& right);
 }  // namespace skiff

@@ -84,17 +84,12 @@ std::optional<Value> binary_of(std::string hex) {
 
 std::optional<Value> datetime_of(TypeId type, std::string_view text, const SqlSettings& settings) {
   const TimeZone& zone = TimeZone::named(settings.time_zone);
-  const auto special = parse_special_datetime(text, zone, settings.now_micros);
-  std::optional<int64_t> slot;
-  if (type == TypeId::kTime) {
-    slot = parse_time(text);
-  } else if (type == TypeId::kDate) {
-    slot = special ? day_of_micros(*special) : parse_date(text);
-  } else if (type == TypeId::kTimestampNtz) {
-    slot = special ? special : parse_timestamp_ntz(text);
-  } else {
-    slot = special ? zone.to_utc(*special) : parse_timestamp(text, zone, settings.now_micros);
-  }
+  std::optional<int64_t> slot = type == TypeId::kTime
+                                    ? parse_time(text)
+                                    : parse_special_datetime(text, type, zone, settings.now_micros);
+  if (!slot && type == TypeId::kDate) slot = parse_date(text);
+  if (!slot && type == TypeId::kTimestampNtz) slot = parse_timestamp_ntz(text);
+  if (!slot && type == TypeId::kTimestamp) slot = parse_timestamp(text, zone, settings.now_micros);
   return slot.transform([&](int64_t number) { return Value::of_integer(type, number); });
 }
 
@@ -150,7 +145,9 @@ Value interval_of_units(const TokenCursor& in, size_t first, const std::string& 
             "An interval holds years and months, or days and time, not both.");
   }
   const Int128 micros = (Int128{interval->days} * kMicrosPerDay) + interval->microseconds;
-  if (micros != static_cast<int64_t>(micros)) in.fail(first, condition, "The interval is too long.");
+  if (micros != static_cast<int64_t>(micros))
+    throw SparkError(ErrorKind::kArithmetic, "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
+                     "The interval is too long.");
   return Value::of_integer(Type::interval(start, end), micros);
 }
 
@@ -181,6 +178,8 @@ Value read_interval(TokenCursor& in) {
     const std::string text = read_amount(in);
     const Type type = read_interval_fields(in, "INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION");
     if (!quoted) in.fail(first, "_LEGACY_ERROR_TEMP_0027", "An interval with TO needs its value in quotes.");
+    if (amount_length(in, 0) > 0)
+      in.fail(first, "_LEGACY_ERROR_TEMP_0024", "An interval with TO has only one value.");
     const auto slot = parse_interval_fields(text, type);
     if (slot && in.settings().flag("spark.sql.legacy.interval.enabled", false)) {
       const CalendarInterval interval =
@@ -190,6 +189,15 @@ Value read_interval(TokenCursor& in) {
       return Value::of_integer(TypeId::kCalendarInterval, pack_interval(interval));
     }
     if (slot) return Value::of_integer(type, *slot);
+    // Without its first field's digits, a text that is only too long is well formed.
+    if (const size_t digit = text.find_first_of("0123456789"),
+        end = text.find_first_not_of("0123456789", digit);
+        end != std::string::npos && parse_interval_fields('0' + text.substr(end), type)) {
+      in.fail(first,
+              type.is(TypeId::kYearMonthInterval) ? "INVALID_INTERVAL_FORMAT.INTERVAL_PARSING"
+                                                  : "_LEGACY_ERROR_TEMP_0063",
+              "The interval is too long.");
+    }
     in.fail(first,
             type.is(TypeId::kYearMonthInterval)
                 ? "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING"
@@ -220,6 +228,9 @@ std::optional<Value> read_literal(TokenCursor& in) {
   if (in.at_any({"true", "false"})) return Value::of_boolean(in.next().text == "true");
   if (in.at("interval") && (in.at(TokenKind::kString, 1) || amount_length(in, 1) > 0))
     return read_interval(in);
+  if (in.at("interval") && in.at(TokenKind::kNumber, 1) && in.at_any({"nanosecond", "nanoseconds"}, 2))
+    in.fail(in.position(), "INVALID_INTERVAL_FORMAT.INVALID_UNIT",
+            "An interval's finest unit is the microsecond.");
   if (in.at(TokenKind::kString, 1) && !in.at("case")) return read_typed_literal(in);
   return std::nullopt;
 }

@@ -113,16 +113,24 @@ std::optional<int64_t> parse_time(std::string_view text) {
   return ((micros % kHalfDay) + (half == "pm" ? kHalfDay : 0)) * 1000;
 }
 
-std::optional<int64_t> parse_special_datetime(std::string_view text, const TimeZone& zone,
+std::optional<int64_t> parse_special_datetime(std::string_view text, TypeId type, const TimeZone& zone,
                                               int64_t now_micros) {
-  const std::string word = ascii_lower(trim_blanks(text));
+  text = trim_blanks(text);
+  const std::string word = ascii_lower(text.substr(0, text.find(' ')));
+  // A zone may follow, and is ignored.
+  if (word.size() < text.size() && (word == "now" || !TimeZone::find(trim_blanks(text.substr(word.size())))))
+    return std::nullopt;
   const int64_t now = zone.to_local(now_micros);
   const int64_t today = day_of_micros(now) * kMicrosPerDay;
+  const auto slot_of = [&](int64_t local) {
+    if (type == TypeId::kDate) return int64_t{day_of_micros(local)};
+    return type == TypeId::kTimestamp ? zone.to_utc(local) : local;
+  };
   if (word == "epoch") return 0;
-  if (word == "now") return now;
-  if (word == "today") return today;
-  if (word == "tomorrow") return today + kMicrosPerDay;
-  if (word == "yesterday") return today - kMicrosPerDay;
+  if (word == "now") return type == TypeId::kTimestamp ? now_micros : slot_of(now);
+  if (word == "today") return slot_of(today);
+  if (word == "tomorrow") return slot_of(today + kMicrosPerDay);
+  if (word == "yesterday") return slot_of(today - kMicrosPerDay);
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "types/time_zone.h"
+#include "types/type.h"
 
 // Dates and times as casts and literals spell them. An empty result means that the text is not one.
 namespace skiff {
@@ -22,9 +23,9 @@ std::optional<int64_t> parse_timestamp(std::string_view text, const TimeZone& zo
 std::optional<int64_t> parse_timestamp_ntz(std::string_view text);
 /// Nanoseconds since midnight.
 std::optional<int64_t> parse_time(std::string_view text);
-/// The wall-clock microseconds of "epoch", "now", "today", "tomorrow" and "yesterday", which only literals
-/// take.
-std::optional<int64_t> parse_special_datetime(std::string_view text, const TimeZone& zone,
+/// The slot of a date or timestamp for "epoch", "now", "today", "tomorrow" and "yesterday", which only
+/// constants may be.
+std::optional<int64_t> parse_special_datetime(std::string_view text, TypeId type, const TimeZone& zone,
                                               int64_t now_micros);
 
 std::string format_date(int32_t days);

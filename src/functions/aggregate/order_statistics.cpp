@@ -118,10 +118,7 @@ AggregateFunction bind_mode(const CallSite& call) {
   if (given == 0 || call.distinct) require_one_key(call);
   if (given > 0 && !call.within_group.empty())
     throw_within_group(call.name, "WRONG_NUM_ORDERINGS", "takes its values from there or as an argument");
-  if (given > 1 && !call.arguments[1].constant)
-    throw SparkError(ErrorKind::kAnalysis, "NON_FOLDABLE_ARGUMENT",
-                     "The second argument of `mode` must be a constant.");
-  if (given > 1 && constant_argument(call, 1).is_null())
+  if (given > 1 && literal_argument(call, 1).is_null())
     throw_mismatch(call.name, "UNEXPECTED_NULL", "argument 2 is null");
   if (given > 1 && !type_of(call, 1).is(kBoolean))
     throw SparkError(ErrorKind::kAnalysis, "UNEXPECTED_INPUT_TYPE",

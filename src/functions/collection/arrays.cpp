@@ -3,6 +3,7 @@
 #include "casts/cast.h"
 #include "functions/collection/family.h"
 #include "functions/collection/rows.h"
+#include "functions/collection/sorting.h"
 #include "functions/datetime/shift.h"
 #include "vector/dense_list.h"
 
@@ -154,16 +155,13 @@ ScalarFunction bind_zip(const CallSite& call) {
 ScalarFunction bind_sort(const CallSite& call) {
   const Type type = array_type(call, 0);
   require_orderable(call.name, type);
-  const auto build = [](const Row& row, VectorBuilder& out) {
-    const int sign = row.width() < 2 || row[1].slot<bool>() ? 1 : -1;
-    std::vector<Cell> cells;
-    for (const Cell element : row[0].list()) cells.push_back(element);
-    std::ranges::stable_sort(
-        cells, [sign](const Cell& left, const Cell& right) { return compare(left, right) * sign < 0; });
-    for (const Cell& element : cells) append(out.child(), element);
-    out.close_row();
+  if (call.arguments.size() > 1 && !type_of(call, 1).is(kBoolean)) throw_unexpected_type(call, 1, "BOOLEAN");
+  const Value order = call.arguments.size() > 1 ? constant_argument(call, 1) : Value::of_boolean(true);
+  const Kernel sort = [ascending = order.is_true()](const KernelCall& batch) {
+    const DenseList list(batch.arguments[0]);
+    return list.with_elements(batch.type, sorted_elements(list, {ascending, ascending}));
   };
-  return bind_rows(call, {type, kBoolean}, type, build);
+  return bind_scalar(call, {type, kBoolean}, type, order.is_null() ? constant_kernel(Value(type)) : sort);
 }
 
 /// Whether a step leads over a span; throws if it does not, or needs too many elements.

@@ -37,6 +37,7 @@ enum class Counting : uint8_t { kFromZero, kFromOne };
 
 ScalarFunction bind_element(const CallSite& call, Counting counting, bool strict) {
   if (type_of(call, 0).is(kMap) && call.name != "get") return bind_map_value(call);
+  if (type_of(call, 0).is(kNull)) throw_unexpected_type(call, 0, "ARRAY");
   const Type array = array_type(call, 0);
   const auto pick = [=](const Row& row, VectorBuilder& out) {
     const List list = row[0].list();
@@ -130,6 +131,10 @@ FunctionEntry extreme(std::string_view description, int sign) {
 }
 
 ScalarFunction bind_contains_key(const CallSite& call) {
+  if (type_of(call, 1).is(kNull)) throw_mismatch(call.name, "NULL_TYPE", "NULL needs a type here");
+  if (!common_type_without_strings({{map_type(call, 0).fields()[0].type, type_of(call, 1)}},
+                                   call.settings.ansi))
+    throw_mismatch(call.name, "MAP_FUNCTION_DIFF_TYPES", "the key is not of the map's key type");
   return bind_rows(call, key_search_types(call), kBoolean, [](const Row& row, VectorBuilder& out) {
     out.append_slot(find_in(row[0], row[1]) < row[0].list().size());
   });

@@ -12,7 +12,11 @@ using enum TypeId;
 
 OnBadRow on_bad_field(bool strict) {
   if (!strict) return {};
-  return [](std::span<const Value> /*fields*/) {
+  return [](std::span<const Value> fields) {
+    if (fields.size() > 5 && fields[5].as_long() / kMicrosPerSecond == 60 &&
+        fields[5].as_long() > kMicrosPerMinute)
+      throw SparkError(ErrorKind::kDateTime, "INVALID_FRACTION_OF_SECOND",
+                       "The 60th second cannot have a fraction.");
     throw SparkError(ErrorKind::kDateTime, "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION",
                      "The fields do not make a real date or time.");
   };

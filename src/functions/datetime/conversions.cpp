@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "casts/cast.h"
 #include "casts/conversion.h"
 #include "functions/datetime/family.h"
 #include "functions/datetime/session_pattern.h"
@@ -19,10 +20,9 @@ constexpr std::string_view kDefaultPattern = "yyyy-MM-dd HH:mm:ss";
 /// The pattern for a row, which is the call's second argument: compiled once if it is a constant.
 class PatternSource {
  public:
-  /// A timestamp without a zone is younger than the legacy parser, which never reads one.
   PatternSource(const CallSite& call, Use use, TypeId type)
       : use_(use),
-        policy_(type == kTimestampNtz ? SessionPattern::Policy{}
+        policy_(type == kTimestampNtz ? SessionPattern::Policy{SessionPattern::Policy::kWithoutLegacy}
                                       : SessionPattern::Policy::of(call.settings)) {
     if (call.arguments.size() < 2) constant_.emplace(kDefaultPattern, use, policy_);
     if (const auto pattern = constant_as(call, 1, kString)) constant_.emplace(pattern->bytes(), use, policy_);
@@ -94,6 +94,9 @@ FunctionEntry converting(std::string_view description, std::optional<TypeId> fix
     const Type& given = type_of(call, 0);
     if (call.arguments.size() == 2 && !is_datetime(given))
       return bind_parse(call, type, call.settings.ansi && !lenient);
+    if (const auto special =
+            cast_special_datetime(call.arguments[0].constant.value_or(Value()), type, call.settings))
+      return bind_scalar(call, {kString}, type, constant_kernel(*special), kNullable);
     const Type source = is_datetime(given) || (given.is_numeric() && type == kTimestamp) ? given : kString;
     const CastKernel cast = make_cast_kernel(
         source, type, lenient ? CastMode::kTry : default_cast_mode(call.settings), call.settings);
@@ -133,7 +136,10 @@ FunctionEntry from_count(std::string_view description, int digits) {
       throw_unexpected_type(call, 0, "INTEGRAL");
     if (!type.is_floating()) {
       const auto scale = [shift = digits - type.scale()](Int128 count) {
-        return checked_micros(shift_decimal(count, shift, Rounding::kDown));
+        if (shift < 0 && count % kPowersOfTen[-shift] != 0)
+          throw SparkError(ErrorKind::kArithmetic, "",
+                           "A timestamp cannot hold a fraction of a microsecond.");
+        return checked_micros(shift_decimal(count, shift));
       };
       return bind_scalar(call, {type}, kTimestamp, lift(scale), kRaises);
     }

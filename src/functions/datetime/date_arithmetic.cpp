@@ -71,7 +71,7 @@ CalendarInterval unit_argument(const CallSite& call) {
 }
 
 ScalarFunction bind_timestamp_add(const CallSite& call) {
-  const Type type = timestamp_type(call, 2);
+  const Type type = type_of(call, 2).is(kTimestampNtz) ? kTimestampNtz : kTimestamp;
   const auto add = [unit = unit_argument(call), zone = &zone_for(call, type)](std::string_view /*name*/,
                                                                               int64_t count, int64_t micros) {
     CalendarInterval by{};
@@ -112,6 +112,13 @@ FunctionEntry adding_days(std::string_view description, int sign) {
     if (call.arguments.size() == 3) return bind_timestamp_add(call);
     const Type& days = type_of(call, 1);
     if (days.is_numeric() && (!days.is_integral() || days.is(kLong))) throw_unexpected_type(call, 1, "INT");
+    if (days.is(kString) && !call.settings.ansi) {
+      const std::optional<Value>& text = call.arguments[1].constant;
+      if (!text) throw_unexpected_type(call, 1, "INT");
+      if (!text->is_null() && !constant_as(call, 1, kInt))
+        throw SparkError(ErrorKind::kAnalysis, "SECOND_FUNCTION_ARGUMENT_NOT_INTEGER",
+                         str_cat("The days of `", call.name, "` must be an integer."));
+    }
     return bind_scalar(call, {kDate, kInt}, kDate,
                        lift([sign](int64_t day, int64_t count) { return day + (count * sign); }));
   });

@@ -25,6 +25,14 @@ bool is_number(const Token& token) {
              : std::string_view("yYwWDdFuHkKhmsS").contains(token.letter);
 }
 
+/// Before 15 October 1582 the same year, month and day are read as a Julian date, which has another weekday.
+int32_t hybrid_weekday(int32_t day) {
+  const CivilDate date = civil_from_days(day);
+  const int64_t year = date.year - (date.month <= 2 ? 1 : 0);
+  return weekday_of(
+      day + (day < days_from_civil({1582, 10, 5}) ? floor_div(year, 100) - floor_div(year, 400) - 2 : 0));
+}
+
 /// The value of a field that prints as a number.
 int64_t field_of(char letter, int64_t local_micros) {
   const int32_t day = day_of_micros(local_micros);
@@ -50,7 +58,7 @@ int64_t field_of(char letter, int64_t local_micros) {
     case 'F':
       return ((date.day - 1) / 7) + 1;
     case 'u':
-      return weekday_of(day) + 1;
+      return hybrid_weekday(day) + 1;
     case 'a':
       return hour / 12;
     case 'H':
@@ -192,6 +200,11 @@ LegacyPattern::LegacyPattern(std::string_view pattern, int32_t this_year) : firs
 
 void LegacyPattern::format(std::string& out, int64_t utc_micros, const TimeZone& zone) const {
   const int64_t local = zone.to_local(utc_micros);
+  // java.util.TimeZone gives the years before 1900 today's standard offset.
+  const int64_t winter = days_from_civil({2020, 1, 1}) * kMicrosPerDay;
+  const int64_t summer = days_from_civil({2020, 7, 1}) * kMicrosPerDay;
+  const int64_t standard = zone.offset_at(winter) <= zone.offset_at(summer) ? winter : summer;
+  const bool ancient = day_of_micros(utc_micros) < days_from_civil({1900, 1, 1});
   for (const Token& token : tokens_) {
     const size_t name_size = token.count > 3 ? std::string_view::npos : 3;
     if (token.letter == 0) {
@@ -202,13 +215,13 @@ void LegacyPattern::format(std::string& out, int64_t utc_micros, const TimeZone&
     } else if (token.letter == 'M' || token.letter == 'L') {
       out += month_name(static_cast<int32_t>(field_of('M', local))).substr(0, name_size);
     } else if (token.letter == 'E') {
-      out += weekday_name(weekday_of(day_of_micros(local))).substr(0, name_size);
+      out += weekday_name(hybrid_weekday(day_of_micros(local))).substr(0, name_size);
     } else {
       // The rest print as they do in the newer patterns.
       const size_t count = token.letter == 'X' || token.letter == 'z' ? std::min<size_t>(token.count, 4) : 1;
       const std::string text =
           DatetimePattern(std::string(count, token.letter), DatetimePattern::Use::kFormat)
-              .format(utc_micros, zone);
+              .format(ancient && token.letter != 'G' && token.letter != 'a' ? standard : utc_micros, zone);
       out += token.letter == 'X' && count == 1 ? text.substr(0, 3) : text;
     }
   }

@@ -27,7 +27,10 @@ void check_token(const Token& token, std::string_view pattern, DatetimePattern::
         kind, condition,
         str_cat("The date-time pattern '", pattern, "' is not valid: '", token.letter, "' ", reason, '.'));
   };
-  if (std::string_view("YWwuec").contains(token.letter))
+  if (token.letter == 'e' || token.letter == 'c')
+    throw fail(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN",
+               "is week-based; use `extract`");
+  if (std::string_view("YWwu").contains(token.letter))
     throw fail(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION",
                "is week-based; use `extract`");
   if (use == DatetimePattern::Use::kParse && std::string_view("EFqQ").contains(token.letter))
@@ -38,7 +41,8 @@ void check_token(const Token& token, std::string_view pattern, DatetimePattern::
   if (token.count > 4 && (token.letter == 'Q' || token.letter == 'q'))
     throw fail(ErrorKind::kIllegalArgument, "INVALID_DATETIME_PATTERN.LENGTH", "is repeated too often");
   if (std::string_view("VOXx").contains(token.letter) &&
-      (token.count > longest_run(token.letter) || (token.letter == 'V' && token.count == 1)))
+      (token.count > longest_run(token.letter) || (token.letter == 'V' && token.count == 1) ||
+       (token.letter == 'O' && token.count % 3 != 1)))
     throw fail(ErrorKind::kRuntime, "INVALID_DATETIME_PATTERN.WITH_SUGGESTION",
                "cannot stand this many times");
   if (longest_run(token.letter) == 0)

@@ -13,9 +13,15 @@ SessionPattern::Policy SessionPattern::Policy::of(const SqlSettings& settings) {
 
 SessionPattern::SessionPattern(std::string_view pattern, DatetimePattern::Use use, Policy policy)
     : text_(pattern) {
-  if (policy.kind != Policy::kLegacy) current_.emplace(pattern, use);
   try {
-    if (policy.kind != Policy::kCorrected) legacy_.emplace(pattern, policy.this_year);
+    if (policy.kind != Policy::kLegacy) current_.emplace(pattern, use);
+  } catch (const SparkError& error) {
+    if (policy.kind != Policy::kWithoutLegacy || error.kind() != ErrorKind::kUpgrade) throw;
+    throw SparkError(ErrorKind::kRuntime, "INVALID_DATETIME_PATTERN.WITH_SUGGESTION", error.message());
+  }
+  try {
+    if (policy.kind == Policy::kLegacy || policy.kind == Policy::kException)
+      legacy_.emplace(pattern, policy.this_year);
   } catch (const SparkError&) {
     if (!current_) throw;
   }

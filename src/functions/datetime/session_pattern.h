@@ -7,7 +7,8 @@ namespace skiff {
 class SessionPattern {
  public:
   struct Policy {
-    enum Kind : uint8_t { kCorrected, kLegacy, kException };
+    /// A timestamp without a zone is younger than the legacy parser, and so is kWithoutLegacy.
+    enum Kind : uint8_t { kCorrected, kLegacy, kException, kWithoutLegacy };
 
     Kind kind = kCorrected;
     int32_t this_year = 0;

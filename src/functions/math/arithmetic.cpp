@@ -107,7 +107,10 @@ Type operand_type(const CallSite& call, Operation operation) {
     throw_mismatch(call.name, "BINARY_OP_DIFF_TYPES", "its operands are " + types);
   if (type->is(kNull)) type = operation == kQuotient ? kLong : kDouble;
   if (!type->is_numeric() || (operation == kQuotient && type->is_floating())) {
-    const bool apart = read(0).id() != read(1).id() && !read(0).is(kNull) && !read(1).is(kNull);
+    const auto adapts = [&](size_t index) {
+      return read(index).is(kString) || (read(index).is(kNull) && !is_ansi_interval(*type));
+    };
+    const bool apart = read(0).id() != read(1).id() && !adapts(0) && !adapts(1);
     throw_mismatch(call.name, apart ? "BINARY_OP_DIFF_TYPES" : "BINARY_OP_WRONG_TYPE",
                    "it does not take " + types);
   }
@@ -157,8 +160,12 @@ ScalarFunction bind_sign_change(const CallSite& call, bool absolute) {
   const bool checked = !type.is(kDecimal) && (call.settings.ansi || is_ansi_interval(type));
   return bind_scalar(call, {type}, type, lift([=, slot = type.physical()](Int128 value) {
                        const Int128 result = absolute && value > 0 ? value : -value;
-                       if (checked && !fits_slot(result, slot)) throw_overflow(type.sql());
-                       return result;
+                       if (!checked || fits_slot(result, slot)) return result;
+                       if (is_ansi_interval(type) && !absolute)
+                         throw SparkError(ErrorKind::kArithmetic,
+                                          "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
+                                          "The interval has no negative.");
+                       throw_overflow(type.sql());
                      }),
                      only_if(checked, kRaises));
 }

@@ -30,13 +30,6 @@ bool is_nan(const Cell& cell) {
                                                                        : std::isnan(cell.slot<double>()));
 }
 
-ScalarFunction bind_nanvl(const CallSite& call) {
-  const Type type = type_of(call, 0).is(kFloat) && type_of(call, 1).is(kFloat) ? kFloat : kDouble;
-  return bind_rows(
-      call, {type}, type,
-      [](const Row& row, VectorBuilder& out) { append(out, row[is_nan(row[0]) ? 1 : 0]); }, kSeesNulls);
-}
-
 ScalarFunction bind_elt(const CallSite& call) {
   const bool binary = std::ranges::all_of(call.arguments.subspan(1),
                                           [](const Argument& argument) { return argument.type.is(kBinary); });
@@ -58,7 +51,6 @@ void register_choice(FunctionRegistry& registry) {
                                         [](const CallSite& call) { return bind_extreme(call, 1); }));
   registry.add({"least"}, overloaded("The least argument that is not null.", 2, kAny,
                                      [](const CallSite& call) { return bind_extreme(call, -1); }));
-  registry.add({"nanvl"}, overloaded("The first argument, or the second if that is NaN.", 2, 2, bind_nanvl));
   registry.add({"isnan"},
                overloaded("Whether the value is NaN; false for null.", 1, 1, [](const CallSite& call) {
                  return bind_rows(

@@ -71,6 +71,8 @@ ScalarFunction bind_round(const CallSite& call, Rounding rounding) {
 
 ScalarFunction bind_floor_or_ceiling(const CallSite& call, Rounding rounding) {
   const Type type = numeric_type(call, 0);
+  if (call.arguments.size() == 2 && (!type_of(call, 1).is(kInt) || literal_argument(call, 1).is_null()))
+    throw_not_literal(call, 1);
   if (call.arguments.size() == 2)
     return round_decimal(call, decimal_type_for(type), places_of(call), rounding);
   if (type.is(kDecimal) && type.scale() > 0) return round_decimal(call, type, 0, rounding);

@@ -47,12 +47,14 @@ class TemporalBinder {
     if (!is_interval(left_)) return std::nullopt;
     if (arithmetic_.operation <= kDivide)
       return left_.is(kCalendarInterval) ? scale_calendar() : scale_interval();
-    if (arithmetic_.operation != kQuotient || !is_ansi_interval(left_) || left_.id() != right_.id())
+    if (arithmetic_.operation != kQuotient || !is_ansi_interval(left_) ||
+        (left_.id() != right_.id() && !right_.is(kNull)))
       return std::nullopt;
     const auto quotient = [](Int128 left, Int128 right) {
       return right == 0 ? std::nullopt : if_fits_slot(left / right, kLong);
     };
-    return finish(left_, right_, kLong, lift(quotient, arithmetic_.on_bad_row(kLong)), kNullable);
+    return finish(left_, right_.is(kNull) ? left_ : right_, kLong,
+                  lift(quotient, arithmetic_.on_bad_row(kLong)), kNullable);
   }
 
  private:
@@ -60,6 +62,7 @@ class TemporalBinder {
     if (is_interval(left_) || (left_.is(kNull) && is_interval(right_))) {
       const auto type = common_type(left_, right_, true);
       if (type && is_interval(*type)) return add_intervals(*type);
+      if (sign_ < 0 && left_.is(kDayTimeInterval) && right_.is(kYearMonthInterval)) return std::nullopt;
       if (is_ansi_interval(left_) && is_ansi_interval(right_)) throw_unexpected_type(call_, 0, "TIMESTAMP");
       return sign_ < 0 && is_interval(right_) ? std::optional(shift_instant()) : std::nullopt;
     }
@@ -80,6 +83,7 @@ class TemporalBinder {
                     lift([](int64_t left, int64_t right) { return (left - right) / 1000; }));
     }
     if (sign_ < 0 && (right_.is(kDate) || (left_.is(kDate) && (right_.is(kString) || right_.is(kNull))))) {
+      if (right_.is(kString) && !call_.settings.ansi) throw_unexpected_type(call_, 1, "INT");
       if (wants_calendar_intervals())
         return finish(kDate, kDate, kCalendarInterval, lift(months_and_days_between));
       const Type days = Type::interval(IntervalField::kDay, IntervalField::kDay);
@@ -154,7 +158,7 @@ class TemporalBinder {
   }
 
   ScalarFunction shift_instant() const {
-    const Type type = timestamp_type(call_, swapped_ ? 1 : 0);
+    const Type type = left_.is(kDate) ? kTimestamp : timestamp_type(call_, swapped_ ? 1 : 0);
     if (left_.is(kString) && right_.is(kYearMonthInterval))
       throw_mismatch(call_.name, "BINARY_OP_DIFF_TYPES", "a year-month interval cannot shift a string");
     if (!is_datetime(left_) && !left_.is(kString) && right_.is(kYearMonthInterval))
@@ -182,6 +186,8 @@ class TemporalBinder {
   }
 
   ScalarFunction subtract_timestamps() const {
+    if (!call_.settings.ansi && (left_.is(kString) || right_.is(kString)))
+      throw_unexpected_type(call_, left_.is(kString) ? 0 : 1, "TIMESTAMP");
     const Type type = left_.is(kTimestamp) || right_.is(kTimestamp) ? kTimestamp : kTimestampNtz;
     if (wants_calendar_intervals()) {
       return finish(type, type, kCalendarInterval, lift([](Int128 left, Int128 right) {
@@ -198,7 +204,9 @@ class TemporalBinder {
     const Type factor = numeric_type(call_, swapped_ ? 0 : 1);
     const Type type = left_.id();
     const bool divides = arithmetic_.divides();
-    const OnBadRow on_bad_row = on_overflow("INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION");
+    const OnBadRow on_bad_row =
+        on_overflow(divides && factor.is_integral() ? "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION"
+                                                    : "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION");
     if (factor.is_floating()) {
       const auto scale = [=](double interval, double number) {
         const double result = std::round(divides ? interval / number : interval * number);

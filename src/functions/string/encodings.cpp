@@ -93,7 +93,7 @@ ScalarFunction bind_to_binary(const CallSite& call) {
     const Value& given = constant_argument(call, 1);
     format = ascii_lower(given.bytes());
     const bool known = format == "hex" || format == "base64" || format == "utf-8" || format == "utf8";
-    if (!known && !given.is_null() && (strict || !given.type().is(kString)))
+    if (!known && !given.is_null() && strict)
       throw_mismatch(call.name, "INVALID_ARG_VALUE", "the format must be 'hex', 'utf-8', 'utf8' or 'base64'");
     if (!known) return bind_scalar(call, {kString}, kBinary, constant_kernel(Value(kBinary)), kNullable);
   }

@@ -43,10 +43,8 @@ ScalarFunction bind_to_number(const CallSite& call) {
 }
 
 ScalarFunction bind_binary_to_char(const CallSite& call) {
-  if (!call.arguments[1].constant || !type_of(call, 1).is(kString))
-    throw SparkError(ErrorKind::kAnalysis, "NON_FOLDABLE_ARGUMENT",
-                     str_cat("The format of `", call.name, "` must be a constant string."));
-  const Value& given = constant_argument(call, 1);
+  if (!type_of(call, 1).is(kString)) throw_not_literal(call, 1);
+  const Value& given = literal_argument(call, 1);
   if (given.is_null()) throw_bad_parameter(call.name, "NULL", "the format is NULL", ErrorKind::kAnalysis);
   const std::string format = ascii_lower(trim_blanks(given.bytes()));
   if (format == "utf-8") return bind_as("decode", call, 2);
