@@ -7,12 +7,13 @@ import os
 import sys
 from pathlib import Path
 
-from bench import report, workload
+from bench import functions, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
 from bench.startup import measure_startup
 from bench.tpch import Tpch
 
 _PARTS = ("sql", "dataframe", "scaling", "startup")
+_EXTRA_PARTS = ("functions",)
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -24,8 +25,10 @@ def _parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--scale", type=float, default=1, help="TPC-H scale factor")
     add("--engines", nargs="+", choices=ENGINES, default=ENGINES[:4], help="ratios are to the first")
-    add("--parts", nargs="+", choices=_PARTS, default=_PARTS, help="what to measure")
+    add("--parts", nargs="+", choices=_PARTS + _EXTRA_PARTS, default=_PARTS, help="what to measure")
     add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="only these queries")
+    add("--rows", type=int, default=10_000_000, help="rows for the functions part")
+    add("--families", nargs="+", metavar="NAME", help="only these families of functions")
     add("--repeats", type=int, default=3, help="runs of each query, of which the best counts")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="cores for every engine")
     add("--data", type=Path, default=cache, help="where the tpch-sfN folders are kept")
@@ -55,7 +58,7 @@ def main() -> int:
         print(f"\n{report.table(title, figures)}\n", flush=True)
         (options.output / f"{name}.json").write_text(json.dumps(results, indent=2))
 
-    if set(options.parts) != {"startup"}:
+    if set(options.parts) - {"startup", "functions"}:
         texts = workload.query_texts(options.texts)
         chosen = {query: texts[query] for query in options.queries or texts}
         tpch = Tpch(workload.make_tables(options.data, options.scale), chosen, options.repeats, threads)
@@ -73,6 +76,15 @@ def main() -> int:
         publish("threads, s", report.with_totals(seconds))
     if "startup" in options.parts and servers:
         publish("start-up", {engine: measure_startup(engine, threads) for engine in servers})
+    if "functions" in options.parts:
+        calls = functions.read_calls(options.families)
+        table = functions.make_table(options.data, options.rows)
+        engines = [engine for engine in options.engines if engine in functions.FUNCTION_ENGINES]
+        seconds = {
+            engine: functions.time_calls(engine, calls, table, options.repeats, threads) for engine in engines
+        }
+        publish("functions, s", seconds)
+        publish("families, s", functions.by_family(seconds))
 
     columns = [column for part in results.values() for key, column in part.items() if key.startswith("skiff")]
     return int(any(math.isnan(figure) for column in columns for figure in column.values()))

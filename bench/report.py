@@ -5,7 +5,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-# By engine and then by row. A query that failed or gave a wrong answer is NaN.
+# By engine and then by row. A query that failed or gave a wrong answer is NaN, and one that an engine
+# lacks is left out.
 Figures = dict[str, dict[str, float]]
 
 
@@ -19,8 +20,8 @@ def table(title: str, figures: Figures) -> str:
     first, *others = figures
     lines = [[title, *figures, *(f"{other} / {first}" for other in others)]]
     for row, base in figures[first].items():
-        values = [f"{column[row]:.3f}" for column in figures.values()]
-        ratios = [f"{figures[other][row] / base:.2f}" for other in others]
+        values = [f"{column[row]:.3f}" if row in column else "" for column in figures.values()]
+        ratios = [f"{figures[other][row] / base:.2f}" if row in figures[other] else "" for other in others]
         lines.append([row, *("failed" if cell == "nan" else cell for cell in values + ratios)])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])

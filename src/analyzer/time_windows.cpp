@@ -144,6 +144,6 @@ ExprPtr make_window_time(const ExprPtr& window, const SqlSettings& settings) {
         reference->column.metadata.contains("spark.sessionWindow")))
     throw_analysis("_LEGACY_ERROR_TEMP_3101",
                    "`window_time` needs a column that `window` or `session_window` made.");
-  return make_scalar_call("(last instant)", {make_get_field(window, 1)}, settings);
+  return make_scalar_call("(last_instant)", {make_get_field(window, 1)}, settings);
 }
 }  // namespace skiff

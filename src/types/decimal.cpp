@@ -233,6 +233,12 @@ double decimal_to_double(Int128 value, int scale) {
 float decimal_to_float(Int128 value, int scale) { return read_real<float>(value, scale); }
 
 std::optional<Int128> double_to_decimal(double value, int scale, Rounding rounding) {
+  // Away from a tie, the shortest text rounds as the double itself does.
+  if (scale >= 0 && scale <= 15 && rounding <= Rounding::kHalfEven) {
+    const double scaled = value * static_cast<double>(static_cast<int64_t>(kPowersOfTen[scale]));
+    const double nearest = std::nearbyint(scaled);
+    if (std::abs(scaled) < 1e12 && std::abs(scaled - nearest) < 0.499) return static_cast<int64_t>(nearest);
+  }
   std::array<char, 32> text{};
   const char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr;
   const auto number = parse_decimal({text.data(), end});

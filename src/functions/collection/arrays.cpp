@@ -6,6 +6,7 @@
 #include "functions/collection/sorting.h"
 #include "functions/datetime/shift.h"
 #include "vector/dense_list.h"
+#include "vector/rearrange.h"
 
 // The functions that build arrays and structs.
 namespace skiff {
@@ -37,11 +38,20 @@ ScalarFunction bind_array(const CallSite& call) {
   const bool nulls = std::ranges::any_of(call.arguments, [&](const Argument& argument) {
     return argument.nullable || cast_may_give_null(argument.type, element);
   });
-  const auto build = [](const Row& row, VectorBuilder& out) {
-    for (size_t i = 0; i < row.width(); ++i) append(out.child(), row[i]);
-    out.close_row();
+  const auto interleave = [](const KernelCall& batch) -> VectorPtr {
+    const auto width = static_cast<RowIndex>(batch.arguments.size());
+    const MutableVectorPtr lists = make_flat(batch.type, batch.rows);
+    std::vector<RowIndex> order(size_t{batch.rows} * width);
+    for (RowIndex row = 0; row < batch.rows; ++row) {
+      lists->data<ListRange>()[row] = {row * width, width};
+      for (RowIndex i = 0; i < width; ++i) order[(row * width) + i] = (i * batch.rows) + row;
+    }
+    const Type type = batch.type.element();
+    lists->children = {width == 0 ? VectorBuilder(type).finish()
+                                  : take(*concatenate(type, batch.arguments), order)};
+    return lists;
   };
-  return bind_rows(call, {element}, Type::array(element, nulls), build, kNeverNull);
+  return bind_scalar(call, {element}, Type::array(element, nulls), interleave, kNeverNull);
 }
 
 ScalarFunction bind_repeat(const CallSite& call) {

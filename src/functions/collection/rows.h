@@ -26,6 +26,13 @@ struct Cell {
 };
 
 inline int compare(const Cell& left, const Cell& right) {
+  const auto order = [](auto first, auto second) {
+    return static_cast<int>(first > second) - static_cast<int>(first < second);
+  };
+  if (left.vector->physical == right.vector->physical && !left.vector->validity && !right.vector->validity) {
+    if (left.vector->physical == Physical::kInt32) return order(left.slot<int32_t>(), right.slot<int32_t>());
+    if (left.vector->physical == Physical::kInt64) return order(left.slot<int64_t>(), right.slot<int64_t>());
+  }
   return compare_rows(*left.vector, left.row, *right.vector, right.row);
 }
 inline void append(VectorBuilder& out, const Cell& cell) { out.append(*cell.vector, cell.row); }

@@ -1,37 +1,62 @@
+#include <algorithm>
+#include <array>
+
 #include "functions/collection/family.h"
 #include "functions/collection/rows.h"
 
 // Arrays as sets. Results keep the order in which elements first appear.
 namespace skiff {
 namespace {
-CellIndex index_of(const List& list) {
-  CellIndex index;
-  for (const Cell element : list) index.emplace(element, 0);
-  return index;
-}
+/// Searches its first few members in place, and hashes the rest.
+class CellSet {
+ public:
+  CellSet() = default;
+  explicit CellSet(const List& list) {
+    for (const Cell element : list) insert(element);
+  }
 
-void append_unseen(const List& list, CellIndex& seen, VectorBuilder& out) {
+  bool contains(const Cell& cell) const {
+    const bool found = std::any_of(few_.begin(), few_.begin() + size_,
+                                   [&](const Cell& member) { return compare(member, cell) == 0; });
+    return found || (!rest_.empty() && rest_.contains(cell));
+  }
+  /// Whether it is new.
+  bool insert(const Cell& cell) {
+    if (contains(cell)) return false;
+    if (size_ == few_.size()) return rest_.emplace(cell, 0).second;
+    few_[size_++] = cell;
+    return true;
+  }
+
+ private:
+  std::array<Cell, 12> few_{};
+  size_t size_ = 0;
+  CellIndex rest_;
+};
+
+void append_unseen(const List& list, CellSet& seen, VectorBuilder& out) {
   for (const Cell element : list) {
-    if (seen.emplace(element, 0).second) append(out.child(), element);
+    if (seen.insert(element)) append(out.child(), element);
   }
 }
 
 void unite(const Row& row, VectorBuilder& out) {
-  CellIndex seen;
+  CellSet seen;
   for (size_t i = 0; i < row.width(); ++i) append_unseen(row[i].list(), seen, out);
   out.close_row();
 }
 
 void subtract(const Row& row, VectorBuilder& out) {
-  CellIndex seen = index_of(row[1].list());
+  CellSet seen(row[1].list());
   append_unseen(row[0].list(), seen, out);
   out.close_row();
 }
 
 void intersect(const Row& row, VectorBuilder& out) {
-  CellIndex wanted = index_of(row[1].list());
+  const CellSet wanted(row[1].list());
+  CellSet seen;
   for (const Cell element : row[0].list()) {
-    if (wanted.erase(element) > 0) append(out.child(), element);
+    if (wanted.contains(element) && seen.insert(element)) append(out.child(), element);
   }
   out.close_row();
 }
@@ -39,7 +64,7 @@ void intersect(const Row& row, VectorBuilder& out) {
 void overlap(const Row& row, VectorBuilder& out) {
   const List left = row[0].list();
   const List right = row[1].list();
-  const CellIndex wanted = index_of(right);
+  const CellSet wanted(right);
   for (const Cell element : left) {
     if (!element.is_null() && wanted.contains(element)) return out.append_slot(true);
   }

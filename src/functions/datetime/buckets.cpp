@@ -154,7 +154,7 @@ void register_time_buckets(FunctionRegistry& registry) {
   registry.add({"(windows)"}, overloaded("The sliding windows that a timestamp is in.", 2, 4, bind_window));
   registry.add({"session_window"}, overloaded("The session that a timestamp is in, which ends after a gap.",
                                               2, 2, bind_session_window));
-  registry.add({"(last instant)"},
+  registry.add({"(last_instant)"},
                overloaded("The microsecond before a timestamp.", 1, 1, [](const CallSite& call) {
                  return bind_scalar(call, {type_of(call, 0)}, type_of(call, 0),
                                     lift([](Int128 end) { return end - 1; }));

@@ -3,6 +3,7 @@
 
 #include "functions/collection/rows.h"
 #include "functions/math/family.h"
+#include "vector/rearrange.h"
 
 // The functions that give one of their arguments.
 namespace skiff {
@@ -21,6 +22,21 @@ ScalarFunction bind_extreme(const CallSite& call, int sign) {
     append(out, row[best]);
   };
   ScalarFunction function = bind_rows(call, {*type}, *type, pick, kSeesNulls);
+  if (type->physical() <= Physical::kInt64 || type->is(kDouble)) {
+    const Kernel of_two = type->is(kDouble) ? lift([sign](double best, double next) {
+      return compare_reals(next, best) == sign ? next : best;
+    })
+                                            : lift([sign](int64_t best, int64_t next) {
+                                                return sign > 0 ? std::max(best, next) : std::min(best, next);
+                                              });
+    function.kernel = [of_two, general = function.kernel](const KernelCall& batch) {
+      if (std::ranges::any_of(batch.arguments, &Vector::may_have_nulls)) return general(batch);
+      VectorPtr best = flatten(batch.arguments[0]);
+      for (const VectorPtr& next : batch.arguments.subspan(1))
+        best = run_kernel(of_two, {best, next}, batch.type);
+      return best;
+    };
+  }
   function.nullable = std::ranges::all_of(call.arguments, &Argument::nullable);
   return function;
 }

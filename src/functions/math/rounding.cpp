@@ -21,13 +21,10 @@ std::optional<Int128> round_digits(Int128 value, int digits, int zeros, Rounding
 /// Rounds the double's shortest text, as Spark does, so that 2.675 rounds up although the double is below it.
 double round_real(double value, int places, Rounding rounding) {
   if (!std::isfinite(value)) return value;
-  if (places >= 0 && places <= 15) {
-    const auto unit = static_cast<double>(kPowersOfTen[places]);
-    const double scaled = value * unit;
-    const double nearest = std::round(scaled);
-    if (std::abs(scaled) < 1e12 && std::abs(scaled - nearest) < 0.499) return (nearest / unit) + 0.0;
-  }
   const auto digits = double_to_decimal(value, places, rounding);
+  if (digits && places >= 0 && places <= 15 && fits_precision(*digits, 15))
+    return static_cast<double>(static_cast<int64_t>(*digits)) /
+           static_cast<double>(static_cast<int64_t>(kPowersOfTen[places]));
   return digits ? parse_double(str_cat(format_decimal(*digits, 0), 'e', -places)).value_or(value) : value;
 }
 

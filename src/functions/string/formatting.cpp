@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "casts/cast.h"
+#include "functions/collection/rows.h"
 #include "functions/scalar.h"
 #include "functions/string/family.h"
 #include "functions/string/utf8.h"
@@ -198,11 +199,24 @@ std::string directive_text(const Directive& directive, const Value& value, const
   return directive.flags.contains('-') ? text + fill : fill + text;
 }
 
-std::string format_string(std::span<const Value> values, const SqlSettings& settings) {
-  std::string text;
+/// The quick way for a bare %s or %d. False for anything else.
+bool append_bare(std::string& text, const Directive& directive, const Cell& cell) {
+  if (!directive.flags.empty() || directive.width > 0 || directive.precision || cell.is_null()) return false;
+  const Type& type = cell.vector->type;
+  if (directive.conversion == 's' && type.is(kString)) {
+    text += cell.text();
+    return true;
+  }
+  if ((directive.conversion != 's' && directive.conversion != 'd') || (!type.is(kInt) && !type.is(kLong)))
+    return false;
+  str_append(text, type.is(kInt) ? cell.slot<int32_t>() : cell.slot<int64_t>());
+  return true;
+}
+
+void format_string(std::string& text, const Row& row, const SqlSettings& settings) {
   int64_t next = 0;
   int64_t index = 0;
-  for (TextCursor cursor(values[0].bytes()); !cursor.done();) {
+  for (TextCursor cursor(row[0].text()); !cursor.done();) {
     if (!cursor.take('%')) {
       text += cursor.rest()[0];
       cursor.skip(1);
@@ -214,14 +228,15 @@ std::string format_string(std::span<const Value> values, const SqlSettings& sett
       continue;
     }
     if (!directive.flags.contains('<')) index = directive.index ? *directive.index : ++next;
-    if (index < 1 || index >= std::ssize(values)) throw_bad_format(str_cat("needs an argument ", index));
+    if (index < 1 || index >= static_cast<int64_t>(row.width()))
+      throw_bad_format(str_cat("needs an argument ", index));
+    if (append_bare(text, directive, row[index])) continue;
     // Java's formatter is handed a date, time or interval as the number that stores it.
-    const Value& value = values[index];
+    const Value value = value_at(*row[index].vector, row[index].row);
     const bool temporal =
         !value.is_null() && value.type().id() >= kDate && value.type().id() <= kDayTimeInterval;
     text += directive_text(directive, temporal ? Value::of_long(value.as_long()) : value, settings);
   }
-  return text;
 }
 
 ScalarFunction bind_format_string(const CallSite& call) {
@@ -229,10 +244,14 @@ ScalarFunction bind_format_string(const CallSite& call) {
   parameters[0] = kString;
   if (constant_as(call, 0, kString).value_or(Value()).bytes().contains("%0$"))
     throw_bad_parameter(call.name, "ZERO_INDEX", "arguments count from %1$", ErrorKind::kAnalysis);
-  const auto format = [settings = call.settings](std::span<const Value> values, const Type& type) {
-    return values[0].is_null() ? Value(type) : Value::of_string(format_string(values, settings));
+  const auto format = [settings = call.settings](const Row& row, VectorBuilder& out) {
+    if (row[0].is_null()) return out.append_null();
+    thread_local std::string text;
+    text.clear();
+    format_string(text, row, settings);
+    out.append_string(text);
   };
-  ScalarFunction function = bind_scalar(call, parameters, kString, lift_values(format), kSeesNulls | kRaises);
+  ScalarFunction function = bind_rows(call, parameters, kString, format, kSeesNulls | kRaises);
   function.nullable = call.arguments[0].nullable;
   return function;
 }

@@ -20,9 +20,24 @@ std::string property(std::string_view name, bool negated, bool in_class) {
     return in_class ? posix : '[' + posix + ']';
   }
   if (name.starts_with("Is") || name.starts_with("In")) name.remove_prefix(2);
-  if (name == "Letter") name = "L";
-  if (name == "Digit") name = "Nd";
-  if (name == "Punctuation") name = "P";
+  constexpr std::pair<std::string_view, std::string_view> kSpellings[] = {{"Letter", "L"},
+                                                                          {"Digit", "Nd"},
+                                                                          {"Punctuation", "P"},
+                                                                          {"Control", "Cc"},
+                                                                          {"Titlecase", "Lt"},
+                                                                          {"javaLetter", "L"},
+                                                                          {"javaDigit", "Nd"},
+                                                                          {"javaLowerCase", "Lowercase"},
+                                                                          {"javaUpperCase", "Uppercase"},
+                                                                          {"javaTitleCase", "Lt"},
+                                                                          {"javaAlphabetic", "Alphabetic"},
+                                                                          {"javaIdeographic", "Ideographic"},
+                                                                          {"javaSpaceChar", "Z"},
+                                                                          {"javaISOControl", "Cc"},
+                                                                          {"javaMirrored", "Bidi_Mirrored"}};
+  for (const auto& [java, pcre] : kSpellings) {
+    if (name == java) name = pcre;
+  }
   return str_cat(negated ? "\\P{" : "\\p{", name, '}');
 }
 
@@ -95,13 +110,8 @@ Regex::Regex(std::string_view pattern, std::string_view function) : pattern_(pat
     throw_bad_parameter(function, "PATTERN",
                         str_cat("'", pattern, "' is not a regular expression: ", error_text(error)));
   code_.reset(code, pcre2_code_free);
-  pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-}
-
-int Regex::group_count() const {
-  uint32_t count = 0;
-  pcre2_pattern_info(static_cast<pcre2_code*>(code_.get()), PCRE2_INFO_CAPTURECOUNT, &count);
-  return static_cast<int>(count);
+  is_compiled_ = pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) == 0;
+  pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &group_count_);
 }
 
 int Regex::group_named(const std::string& name) const {
@@ -113,9 +123,9 @@ bool Matcher::next() {
   if (from_ > text_.size()) return false;
   pcre2_match_data* data = match_data_for(regex_.group_count());
   const auto match = [&](uint32_t options) {
-    return pcre2_match(static_cast<pcre2_code*>(regex_.code_.get()),
-                       reinterpret_cast<PCRE2_SPTR>(text_.data()), text_.size(), from_, options, data,
-                       nullptr);
+    return (regex_.is_compiled_ && options == 0 ? pcre2_jit_match : pcre2_match)(
+        static_cast<pcre2_code*>(regex_.code_.get()), reinterpret_cast<PCRE2_SPTR>(text_.data()),
+        text_.size(), from_, options, data, nullptr);
   };
   int status = match(0);
   if (status == PCRE2_ERROR_JIT_STACKLIMIT)

@@ -1,4 +1,5 @@
 #pragma once
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,7 +11,7 @@ class Regex {
   /// Throws INVALID_PARAMETER_VALUE.PATTERN, naming `function`.
   Regex(std::string_view pattern, std::string_view function);
   const std::string& pattern() const { return pattern_; }
-  int group_count() const;
+  int group_count() const { return static_cast<int>(group_count_); }
   /// Negative if there is none.
   int group_named(const std::string& name) const;
 
@@ -18,6 +19,8 @@ class Regex {
   friend class Matcher;
   std::string pattern_;
   std::shared_ptr<void> code_;
+  uint32_t group_count_ = 0;
+  bool is_compiled_ = false;  ///< To machine code.
 };
 
 /// Steps through the matches in a text as Java's Matcher does. A thread may use only one at a time.

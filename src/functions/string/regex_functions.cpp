@@ -110,7 +110,8 @@ void replace(const Regex& regex, const Row& row, VectorBuilder& out) {
   if (position < 1) throw_mismatch("regexp_replace", "VALUE_OUT_OF_RANGE", "the position must be positive");
   const size_t skipped = prefix_bytes(row[0].text(), position - 1);
   const std::string_view text = row[0].text().substr(skipped);
-  std::string result(row[0].text().substr(0, skipped));
+  thread_local std::string result;
+  result = row[0].text().substr(0, skipped);
   size_t copied = 0;
   for (Matcher matcher(regex, text); (position == 1 || !text.empty()) && matcher.next();
        copied = matcher.end()) {
@@ -121,21 +122,31 @@ void replace(const Regex& regex, const Row& row, VectorBuilder& out) {
 }
 
 /// As Java's String.split, keeping empty parts at the end.
-std::vector<std::string_view> split_text(const Regex& regex, std::string_view text, int32_t limit) {
-  std::vector<std::string_view> parts;
+template <class Take>
+void split_text(const Regex& regex, std::string_view text, int32_t limit, const Take& take) {
+  const std::string& pattern = regex.pattern();
   size_t start = 0;
-  for (Matcher matcher(regex, text); (limit <= 0 || std::ssize(parts) + 1 < limit) && matcher.next();) {
-    if (matcher.end() == 0 || (regex.pattern().empty() && matcher.end() == text.size())) continue;
-    parts.push_back(text.substr(start, matcher.begin() - start));
-    start = matcher.end();
+  int64_t cuts = limit > 0 ? limit - 1 : INT64_MAX;
+  const auto cut = [&](size_t begin, size_t end) {
+    take(text.substr(start, begin - start));
+    start = end;
+    --cuts;
+  };
+  if (pattern.size() == 1 && !std::string_view(".$|()[{^?*+\\").contains(pattern[0])) {
+    for (size_t at = 0; cuts > 0 && (at = text.find(pattern[0], start)) != std::string_view::npos;)
+      cut(at, at + 1);
+  } else {
+    for (Matcher matcher(regex, text); cuts > 0 && matcher.next();) {
+      if (matcher.end() > 0 && !(pattern.empty() && matcher.end() == text.size()))
+        cut(matcher.begin(), matcher.end());
+    }
   }
-  parts.push_back(text.substr(start));
-  return parts;
+  take(text.substr(start));
 }
 
 void split(const Regex& regex, const Row& row, VectorBuilder& out) {
-  for (const std::string_view part : split_text(regex, row[0].text(), int_or(row, 2, -1)))
-    out.child().append_string(part);
+  split_text(regex, row[0].text(), int_or(row, 2, -1),
+             [&](std::string_view part) { out.child().append_string(part); });
   out.close_row();
 }
 
@@ -160,10 +171,14 @@ void match_position(const Regex& regex, const Row& row, VectorBuilder& out) {
 ScalarFunction bind_str_to_map(const CallSite& call) {
   const auto build = [entries = RegexSource(call, 1, ","), pairs = RegexSource(call, 2, ":")](
                          const Row& row, VectorBuilder& out) {
-    for (const std::string_view entry : split_text(entries.at(row), row[0].text(), -1)) {
-      const std::vector<std::string_view> pair = split_text(pairs.at(row), entry, 2);
-      out.child().child(0).append_string(pair[0]);
-      out.child().child(1).append(pair.size() > 1 ? Value::of_string(std::string(pair[1])) : Value(kString));
+    thread_local std::vector<std::string_view> texts;  // A thread can use one Matcher at a time.
+    texts.clear();
+    split_text(entries.at(row), row[0].text(), -1, [&](std::string_view entry) { texts.push_back(entry); });
+    for (const std::string_view entry : texts) {
+      size_t field = 0;
+      split_text(pairs.at(row), entry, 2,
+                 [&](std::string_view part) { out.child().child(field++).append_string(part); });
+      if (field == 1) out.child().child(1).append_null();
       out.child().close_row();
     }
     out.close_row();
