@@ -122,7 +122,7 @@ def create_tables(spark, seed):
             ]
             rows.append(f"({row}, {', '.join(cells)})")
         values = f"VALUES {', '.join(rows)} AS v(id, {names})"
-        spark.sql(f"CREATE TEMP VIEW {table} AS SELECT * FROM {values} WHERE id < {count}")
+        spark.sql(f"SELECT * FROM {values} WHERE id < {count}").createTempView(table)
 
 
 class TypedQuery:

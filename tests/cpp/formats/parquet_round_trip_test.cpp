@@ -6,7 +6,7 @@
 #include <random>
 
 #include "formats/file_format.h"
-#include "formats/fuzz_iterations.h"
+#include "fuzz_iterations.h"
 #include "storage/local_storage.h"
 #include "types/decimal.h"
 #include "vector/builder.h"

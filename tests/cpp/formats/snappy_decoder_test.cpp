@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/fuzz_iterations.h"
+#include "fuzz_iterations.h"
 
 namespace skiff::parquet {
 namespace {
