@@ -272,6 +272,7 @@ class Speller {
     if (name == "dateadd") name = "date_add";
     if (const auto other = renamed(name, call)) return spell_call(*other);
     if (name == "try_to_time") return "try_to_time(to_time(" + spell_list(call.arguments) + "))";
+    if (name == "semi_structured_extract") name = "variant_get";
     if (name == "collate")
       return str_cat("collate(", spell(call.arguments[0]), ", ",
                      Speller(spellings_, {}).spell(call.arguments[1]), ')');

@@ -4,6 +4,7 @@
 #include "analyzer/structs.h"
 #include "casts/coercion.h"
 #include "plan/calls.h"
+#include "types/collation.h"
 
 namespace skiff {
 namespace {
@@ -16,6 +17,8 @@ struct Operand {
 };
 
 void refuse_maps(const Type& type) {
+  if (type.collation() == kIndeterminateCollation)
+    throw_analysis("INDETERMINATE_COLLATION", "A column has no one collation. Choose one with COLLATE.");
   if (contains_type(type, TypeId::kVariant))
     throw_analysis("UNSUPPORTED_FEATURE.SET_OPERATION_ON_VARIANT_TYPE",
                    "DISTINCT, INTERSECT and EXCEPT cannot compare variants.");

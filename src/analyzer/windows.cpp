@@ -127,8 +127,9 @@ ExprPtr resolve_window(const UnresolvedWindow& window, ExpressionResolver& resol
   const WindowSpec& spec = window.spec;
   PendingWindow pending{nullptr, resolver.resolve_all(spec.partition), spec.order};
   for (const ExprPtr& key : pending.partition) {
-    if (contains_type(key->type, TypeId::kMap))
-      throw_analysis("EXPRESSION_TYPE_IS_NOT_ORDERABLE", "A window cannot be partitioned by a map.");
+    if (contains_type(key->type, TypeId::kMap) || contains_type(key->type, TypeId::kVariant))
+      throw_analysis("EXPRESSION_TYPE_IS_NOT_ORDERABLE",
+                     "A window cannot be partitioned by a map or a variant.");
   }
   for (SortKey& key : pending.order) {
     key.expr = resolver.resolve(key.expr);

@@ -4,6 +4,7 @@
 #include "optimizer/nulls.h"
 #include "optimizer/two_phases.h"
 #include "plan/join_keys.h"
+#include "types/collation.h"
 
 namespace skiff {
 namespace {
@@ -27,6 +28,8 @@ PlanPtr aggregate_side(Aggregate merging, const PlanPtr& join_plan, Side side, E
   Exprs readers{join.condition};
   for (const NamedExpr& key : merging.keys) readers.push_back(key.expr);
   for (const Attribute& column : free_columns(make_and(readers))) {
+    if (own.contains(column.id) && contains_collated(column.type))
+      return nullptr;  // Equal values can differ.
     if (own.contains(column.id)) early.keys.push_back({column, make_column(column)});
   }
   for (NamedExpr& named : merging.aggregates) {

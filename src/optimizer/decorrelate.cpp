@@ -5,7 +5,9 @@
 #include "errors/spark_error.h"
 #include "functions/aggregate/accumulator.h"
 #include "plan/calls.h"
+#include "plan/collations.h"
 #include "plan/join_keys.h"
+#include "types/collation.h"
 #include "vector/builder.h"
 
 namespace skiff {
@@ -49,7 +51,8 @@ class Unnester {
     if (const auto* limit = plan->as<Limit>()) return bind_limit(*limit);
     if (const auto* aggregate = plan->as<Aggregate>(); aggregate != nullptr && aggregate->keys.empty())
       return bind_total(*aggregate);
-    if (const auto* filter = plan->as<Filter>(); filter != nullptr && !reads_outer(filter->input)) {
+    if (const auto* filter = plan->as<Filter>();
+        filter != nullptr && !reads_outer(filter->input) && !binds_collated()) {
       if (std::optional<Bound> bound = bind_by_equalities(*filter)) return *bound;
     }
 
@@ -81,12 +84,20 @@ class Unnester {
  private:
   bool reads_outer(const PlanPtr& plan) const { return !columns_among(free_columns(plan), ids_).empty(); }
 
+  bool binds_collated() const { return std::ranges::any_of(columns_, contains_collated, &Attribute::type); }
+
+  /// Strings that are equal in their collation are still different bindings.
+  static ExprPtr exactly(const Attribute& column) {
+    return contains_collated(column.type) ? recollate(make_column(column), kBinaryCollation)
+                                          : make_column(column);
+  }
+
   Bound domain() const {
     ColumnMap renamed;
     Aggregate distinct{renumber(outer_, renamed), {}, {}};
     for (Attribute column : columns_) {
       column.id = renamed.at(column.id);
-      distinct.keys.push_back(name_expr(column.name, make_column(column)));
+      distinct.keys.push_back(name_expr(column.name, exactly(column)));
     }
     PlanPtr plan = make_plan(std::move(distinct));
     return {plan, plan->output};
@@ -95,8 +106,12 @@ class Unnester {
   /// The node, with its own expressions reading the bindings.
   PlanPtr restate(const PlanPtr& node, const Bound& bound) const {
     Substitutions bindings;
-    for (size_t i = 0; i < columns_.size(); ++i)
-      bindings.emplace(columns_[i].id, make_column(bound.bindings[i]));
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const ExprPtr binding = make_column(bound.bindings[i]);
+      bindings.emplace(columns_[i].id, contains_collated(columns_[i].type)
+                                           ? make_cast(binding, columns_[i].type, CastMode::kAnsi, settings_)
+                                           : binding);
+    }
     return map_exprs(node, [&](const ExprPtr& expr) { return substitute(expr, bindings); });
   }
 
@@ -105,7 +120,7 @@ class Unnester {
         left.from_equalities || right.from_equalities ? CompareOp::kEqual : CompareOp::kNullSafeEqual;
     Exprs terms;
     for (size_t i = 0; i < left.bindings.size(); ++i)
-      terms.push_back(make_compare(op, make_column(left.bindings[i]), make_column(right.bindings[i])));
+      terms.push_back(make_compare(op, exactly(left.bindings[i]), make_column(right.bindings[i])));
     return terms;
   }
 

@@ -35,7 +35,7 @@ constexpr std::string_view kCombining =
 constexpr std::string_view kKeeping =
     " substr substring left right repeat reverse upper ucase lower lcase initcap hex conv sentences "
     "format_string"
-    " printf make_valid_utf8 validate_utf8 try_validate_utf8 ";
+    "  printf json_tuple make_valid_utf8 validate_utf8 try_validate_utf8 ";
 /// They take strings of any collation as they are.
 constexpr std::string_view kUnifyingValues =
     " array concat greatest least array_contains array_except array_append array_intersect array_position"
@@ -310,7 +310,8 @@ ExprPtr bind_with_collations(CallRequest request, const SqlSettings& settings,
     return std::ranges::any_of(arguments, [&](const ExprPtr& argument) { return test(argument->type); });
   };
   if (any_argument(has_indeterminate) && !is_listed_in(kTakingIndeterminate, name))
-    name == "str_to_map" ? throw_indeterminate("INDETERMINATE_COLLATION") : throw_indeterminate();
+    is_listed_in(" str_to_map min max ", name) ? throw_indeterminate("INDETERMINATE_COLLATION")
+                                               : throw_indeterminate();
   if (name == "collect_set" && any_argument(contains_collated))
     throw_mismatch(name, "UNSUPPORTED_INPUT_TYPE", "it does not take collated strings");
 

@@ -216,7 +216,8 @@ ExprPtr Grammar::parenthesized() {
   if (at_query(1)) return expr(first, UnresolvedSubquery{SubqueryKind::kScalar, parenthesized_query()});
   in_.expect("(");
   Exprs items = in_.list([&] { return named_expression(); });
-  if (items.size() == 1 && items[0]->is<UnresolvedAlias>()) in_.fail_syntax("','");
+  if (items.size() == 1 && items[0]->is<UnresolvedAlias>() && !is_variant_extraction(items[0]))
+    in_.fail_syntax("','");
   in_.expect(")");
   return items.size() == 1 ? items[0] : call(first, "(row)", std::move(items));
 }

@@ -14,9 +14,8 @@ ExprPtr read_variant_extraction(TokenCursor& in, size_t first, const ExprPtr& va
       if (!bracketed && !opens) in.expect(".");
       key = bracketed ? in.string() : in.name();
       const char quote = key->contains('\'') ? '"' : '\'';
-      path += key->empty() || key->find_first_of(".[") != std::string::npos || bracketed
-                  ? str_cat('[', quote, *key, quote, ']')
-                  : '.' + *key;
+      path += bracketed ? str_cat('[', quote, *key, quote, ']') : '.' + *key;
+      if (!bracketed) key->erase(0, key->rfind('.') + 1);  // As in Spark, backticks do not hide a dot.
     }
     if (bracketed) in.expect("]");
   }
@@ -24,5 +23,11 @@ ExprPtr read_variant_extraction(TokenCursor& in, size_t first, const ExprPtr& va
       make_expr(UnresolvedCall{"semi_structured_extract", {value, make_literal(Value::of_string(path))}},
                 TypeId::kNull, true, in.origin_from(first));
   return key ? named(*key, extraction) : extraction;
+}
+
+bool is_variant_extraction(const ExprPtr& expr) {
+  const auto* alias = expr->as<UnresolvedAlias>();
+  const auto* call = (alias ? alias->child : expr)->as<UnresolvedCall>();
+  return call != nullptr && call->name == "semi_structured_extract";
 }
 }  // namespace skiff

@@ -5,6 +5,7 @@
 #include "codecs/bad_records.h"
 #include "codecs/scalar_text.h"
 #include "codecs/xml/document.h"
+#include "errors/str_cat.h"
 #include "types/variant_builder.h"
 
 namespace skiff {
@@ -51,10 +52,10 @@ class XmlReading {
   /// Appends a row to each field but `skipped`.
   void read_fields(pugi::xml_node element, const Schema& fields, std::optional<size_t> skipped,
                    VectorBuilder& out) {
-    std::vector<XmlMember> members = members_of(element, options_);
+    const std::vector<XmlMember> members = members_of(element, options_);
     std::vector<size_t> owners;
     std::vector<size_t> last_members(fields.size());
-    for (XmlMember& member : members) {
+    for (const XmlMember& member : members) {
       const size_t owner = find_owner(member, fields);
       if (owner < fields.size()) last_members[owner] = owners.size();
       owners.push_back(owner == skipped ? fields.size() : owner);
@@ -84,24 +85,33 @@ class XmlReading {
       out.append_string(variant.finish());
       return true;
     }
-    const bool appended = type.is_nested() ? !member.element.empty() && read_nested(member.element, type, out)
+    const bool was_checked = checked_;
+    const bool appended = type.is_nested() ? !member.element.empty() && fits(member.element, type) &&
+                                                 read_nested(member.element, type, out)
                                            : read_scalar(member, type, out);
+    checked_ = was_checked;
     good_ = good_ && appended;
     return appended;
   }
 
  private:
-  /// The place of the member's field, or the number of fields. The wildcard column takes an element whole.
-  size_t find_owner(XmlMember& member, const Schema& fields) const {
+  /// The place of the member's field, or the number of fields.
+  size_t find_owner(const XmlMember& member, const Schema& fields) const {
     auto found = std::ranges::find(fields, member.name, &Field::name);
-    if (found != fields.end() || member.element.empty()) return found - fields.begin();
-    found = std::ranges::find(fields, options_.wildcard_column, &Field::name);
-    if (found != fields.end()) {
-      StringWriter writer;
-      writer.print(member.element);
-      member = {member.name, {}, std::move(writer.text)};
-    }
+    if (found == fields.end() && !options_.case_sensitive)
+      found = std::ranges::find(fields, ascii_lower(member.name),
+                                [](const Field& field) { return ascii_lower(field.name); });
+    if (found == fields.end() && !member.element.empty())
+      found = std::ranges::find(fields, options_.wildcard_column, &Field::name);
     return found - fields.begin();
+  }
+
+  /// A builder cannot take a row back, so a nested value is first read aside. What is nested in it then fits.
+  bool fits(pugi::xml_node element, const Type& type) {
+    if (std::exchange(checked_, true)) return true;
+    VectorBuilder discarded(type);
+    read_nested(element, type, discarded);
+    return good_;
   }
 
   bool read_nested(pugi::xml_node element, const Type& type, VectorBuilder& out) {
@@ -139,6 +149,7 @@ class XmlReading {
 
   const XmlOptions& options_;
   bool good_ = true;
+  bool checked_ = false;
 };
 }  // namespace
 

@@ -6,7 +6,8 @@
 
 namespace skiff {
 /// The root element of `text`, parsed into `document`; empty if it is malformed or nested more than 1,000
-/// deep. Entities that the text declares are never expanded, and no other file is read.
+/// deep. An entity other than XML's own five counts as malformed, so none is expanded and no other file is
+/// read.
 pugi::xml_node parse_xml(std::string_view text, pugi::xml_document& document);
 
 /// An attribute, child element or run of text of an element, under the name of the field that would hold it.

@@ -10,6 +10,7 @@ struct XmlOptions : RecordOptions {
 
   // For reading.
   std::string wildcard_column = "xs_any";
+  bool case_sensitive = false;
   bool excludes_attributes = false;
   bool trims = true;
   bool ignores_namespaces = false;

@@ -121,8 +121,9 @@ ScalarFunction bind_entries(const CallSite& call) {
 }  // namespace
 
 ScalarFunction with_checked_keys(const CallSite& call, ScalarFunction function) {
-  if (contains_type(function.type.fields()[0].type, kMap))
-    throw_mismatch(call.name, "INVALID_MAP_KEY_TYPE", "a key cannot hold a map");
+  if (contains_type(function.type.fields()[0].type, kMap) ||
+      contains_type(function.type.fields()[0].type, kVariant))
+    throw_mismatch(call.name, "INVALID_MAP_KEY_TYPE", "a key cannot hold a map or a variant");
   const bool last_wins = call.settings.text("spark.sql.mapKeyDedupPolicy") == "last_win";
   function.can_raise = true;
   function.kernel = [unchecked = function.kernel, last_wins](const KernelCall& batch) -> VectorPtr {

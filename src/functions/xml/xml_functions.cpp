@@ -65,6 +65,7 @@ XmlOptions read_xml_options(const OptionMap& given_map, RecordUse use, const Sql
   given.read_text(options.attribute_prefix, "attributePrefix");
   given.read_text(options.value_tag, "valueTag");
   options.null_value = given.text("nullValue");
+  options.case_sensitive = settings.case_sensitive;
   given.read_text(options.wildcard_column, "wildcardColName");
   given.read_flag(options.excludes_attributes, "excludeAttribute");
   given.read_flag(options.trims, "ignoreSurroundingSpaces");

@@ -54,3 +54,10 @@ SELECT DISTINCT v FROM docs;
 --> error UNSUPPORTED_FEATURE.SET_OPERATION_ON_VARIANT_TYPE 0A000
 SELECT hash(v) FROM docs;
 --> error DATATYPE_MISMATCH.HASH_VARIANT_TYPE 42K09
+SELECT (v:['c d']):e::boolean, v:`c d.e`::boolean, parse_json('[7]'):[0]::int FROM docs;
+--> struct<e:boolean,e:boolean,CAST(variant_get(parse_json([7]), $[0]) AS INT):int>
+--> true	true	7
+SELECT map(v, 1) FROM docs;
+--> error DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE 42K09
+SELECT count(*) OVER (PARTITION BY v) FROM docs;
+--> error EXPRESSION_TYPE_IS_NOT_ORDERABLE 42822

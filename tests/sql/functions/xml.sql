@@ -25,3 +25,9 @@ SELECT xpath('<a><b>1</b><b k="v">2</b></a>','a/b/text()') a, xpath('<a><b>1</b>
 --> [1, 2]	[NULL]	[1]	' 1x'	1	0	nan	false	4464	3	NULL	NULL	1.100000023841858
 SELECT xpath_string('<a/>',string(id)) from range(1);
 --> error DATATYPE_MISMATCH.NON_FOLDABLE_INPUT 42K09
+SELECT from_xml('<r><x>1</x><y>2</y></r>', 'X int, xs_any string') a, from_xml('<r><a><b>x</b></a><c>1</c></r>', 'a struct<b:int>, c int') b, from_xml('<r><a>&x;</a></r>', 'a string') c, from_xml('<r><a>x<!-- & -->y</a></r>', 'a string') d;
+--> struct<a:struct<X:int,xs_any:string>,b:struct<a:struct<b:int>,c:int>,c:struct<a:string>,d:struct<a:string>>
+--> {1, 2}	{NULL, NULL}	{NULL}	{xy}
+SELECT xpath_string('<a>x<![CDATA[&]]></a>', 'a/text()') a, xpath('<a><!--c--><b/></a>', '//comment()') b;
+--> struct<a:string,b:array<string>>
+--> x&	[c]

@@ -148,3 +148,16 @@ SELECT * FROM collated_view;
 --> true	1	A	Bo
 DROP VIEW collated_view;
 DROP TABLE collated_names;
+SELECT w, (SELECT count(*) FROM words WHERE l = o.l) FROM words o;
+--> struct<w:string,scalarsubquery(l):bigint>
+--> 'apfel  '	1
+--> A MUCH LONGER WORD	2
+--> APFEL	2
+--> NULL	0
+--> a much longer Word	2
+--> apfel	2
+--> zebra	1
+--> Äpfel	1
+--> Öl	1
+SELECT DISTINCT l || w FROM words;
+--> error INDETERMINATE_COLLATION 42P22
