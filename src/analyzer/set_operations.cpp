@@ -120,11 +120,21 @@ PlanPtr unite(const std::vector<PlanPtr>& inputs) {
 }
 
 /// Numbers the copies of each row, so that the n-th on one side can meet the n-th on the other.
+/// As in Spark, the copies of a collated string all take the spelling of the first.
 PlanPtr number_copies(const PlanPtr& plan, const SqlSettings& settings) {
-  return make_plan(Window{plan,
-                          make_columns(plan->output),
-                          {},
-                          {name_expr("copy", make_window_call("row_number", {}, settings))}});
+  NamedExprs functions{name_expr("copy", make_window_call("row_number", {}, settings))};
+  NamedExprs columns = pass_columns(plan->output);
+  for (NamedExpr& named : columns) {
+    if (!contains_collated(named.column.type)) continue;
+    const ExprPtr first = make_aggregate_call("first", {named.expr}, settings);
+    functions.push_back(name_expr(
+        named.column.name, make_expr(WindowCall{first->as<AggregateCall>()->function, nullptr, {named.expr}},
+                                     first->type, named.column.nullable)));
+    named = {functions.back().column, make_column(functions.back().column)};
+  }
+  columns.push_back({functions[0].column, make_column(functions[0].column)});
+  const PlanPtr numbered = make_plan(Window{plan, make_columns(plan->output), {}, functions});
+  return functions.size() == 1 ? numbered : make_plan(Project{numbered, std::move(columns)});
 }
 
 PlanPtr match_rows(PlanPtr left, PlanPtr right, const UnresolvedSetOperation& node,

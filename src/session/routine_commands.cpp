@@ -7,10 +7,12 @@
 #include "catalog/search_path.h"
 #include "catalog/text_context.h"
 #include "functions/registry.h"
+#include "plan/collations.h"
 #include "session/descriptions.h"
 #include "session/table_details.h"
 #include "session/tables.h"
 #include "sql/char_types.h"
+#include "types/collation.h"
 #include "types/field_metadata.h"
 
 namespace skiff {
@@ -108,6 +110,11 @@ void run(Statement& statement, const CreateFunction& create) {
     const DatabaseDefinition database = catalog.database(stored_name(create.name, settings).database);
     routine.database = database.name;
     if (routine.collation.empty()) routine.collation = database.collation;
+  }
+  const CollationId collation =
+      routine.collation.empty() ? kBinaryCollation : unspelled(collation_named(routine.collation));
+  for (Schema* columns : {&routine.parameters, &routine.results}) {
+    for (Field& column : *columns) column.type = with_default_collation(column.type, collation);
   }
   routine.context = capture_context(settings);
   routine.created_micros = settings.now_micros;

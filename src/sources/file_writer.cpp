@@ -51,8 +51,16 @@ struct WrittenColumns {
   Schema data_schema;
 };
 
+void refuse_collated_keys(const Type& type) {
+  if (type.is(TypeId::kMap) && contains_collated(type.fields()[0].type))
+    throw SparkError(ErrorKind::kAnalysis, "UNSUPPORTED_FEATURE.COLLATIONS_IN_MAP_KEYS",
+                     "A map with collated keys cannot be stored.");
+  for (const Field& field : type.fields()) refuse_collated_keys(field.type);
+}
+
 WrittenColumns divide_columns(const FileWrite& write, bool case_sensitive) {
   check_unique_names(write.schema, case_sensitive);
+  refuse_collated_keys(Type::structure(write.schema));
   WrittenColumns columns;
   Schema partition_schema;
   for (const std::string& name : write.partition_by) {

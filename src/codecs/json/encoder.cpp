@@ -1,12 +1,11 @@
 #include "codecs/json/encoder.h"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 
 #include "codecs/json/text.h"
 #include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
+#include "types/binary_text.h"
 #include "types/decimal.h"
 #include "types/real_text.h"
 #include "types/spatial.h"
@@ -37,14 +36,6 @@ std::string java_text_of(const Value& value) {
   return std::to_string(value.as_long());
 }
 
-std::string base64_line(std::string_view bytes) {
-  std::string text(((bytes.size() + 2) / 3 * 4) + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()),
-                              static_cast<int>(bytes.size())));
-  return text;
-}
-
 class JsonWriting {
  public:
   JsonWriting(const JsonOptions& options, std::string& out) : options_(options), out_(out) {}
@@ -58,7 +49,9 @@ class JsonWriting {
     } else if (type.is(kVariant)) {
       Variant(flat.data<StringView>()[row].view()).append_json(out_, *options_.zone);
     } else if (type.is(kBinary)) {
-      write_string(base64_line(flat.data<StringView>()[row].view()));
+      out_ += '"';
+      append_base64(out_, flat.data<StringView>()[row].view());
+      out_ += '"';
     } else if (type.is(kArray)) {
       write_array(*flat.children[0], flat.data<ListRange>()[row], type.fields()[0].type);
     } else if (type.is(kMap)) {

@@ -161,3 +161,13 @@ SELECT w, (SELECT count(*) FROM words WHERE l = o.l) FROM words o;
 --> Öl	1
 SELECT DISTINCT l || w FROM words;
 --> error INDETERMINATE_COLLATION 42P22
+SELECT w COLLATE UTF8_LCASE FROM VALUES 'x', 'X', 'X' t(w) EXCEPT ALL SELECT 'X' COLLATE UTF8_LCASE;
+--> struct<collate(w, UTF8_LCASE):string collate UTF8_LCASE>
+--> x
+--> x
+CREATE TEMPORARY FUNCTION suffixed(x STRING) RETURNS STRING DEFAULT COLLATION UTF8_LCASE RETURN x || 'a';
+SELECT suffixed('b'), suffixed('b') = 'BA';
+--> struct<suffixed(b):string collate UTF8_LCASE,(suffixed(b) = 'BA' collate UTF8_LCASE):boolean>
+--> ba	true
+CREATE TABLE collated_keys (m MAP<STRING COLLATE de, INT>) USING parquet;
+--> error UNSUPPORTED_FEATURE.COLLATIONS_IN_MAP_KEYS 0A000
