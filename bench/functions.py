@@ -15,12 +15,15 @@ from bench.engines import open_sql
 FUNCTION_ENGINES = ("skiff", "duckdb", "sail", "spark")
 
 _TABLE = """
-SELECT i, k, x, x::DECIMAL(12, 2) AS price, word, concat(word, ' ', i, ' and ', k) AS s, ts::TIMESTAMPTZ AS ts,
-  ts::DATE AS d, ts::VARCHAR AS moment, i::VARCHAR AS digits, [i % 10, k % 10, i % 7, k % 3, 5] AS list,
+SELECT i, k, x, x::DECIMAL(12, 2) AS price, word, concat(word, ' ', i, ' and ', k) AS s,
+  ts::TIMESTAMPTZ AS ts, ts::DATE AS d, ts::VARCHAR AS moment, i::VARCHAR AS digits,
+  [i % 10, k % 10, i % 7, k % 3, 5] AS list,
   printf('{"a": %d, "b": {"c": "%s"}}', i, word) AS js, concat(i, ',', word) AS line,
-  printf('<r><a>%d</a><b>%s</b></r>', i, word) AS xml, printf('https://%s.example.org/a/%d?k=%d', word, i, k) AS url
+  printf('<r><a>%d</a><b>%s</b></r>', i, word) AS xml,
+  printf('https://%s.example.org/a/%d?k=%d', word, i, k) AS url
 FROM (
-  SELECT (hash(n) % 10000000)::INT AS i, (hash(n, 1) % 1000)::INT AS k, (hash(n, 2) % 10000000 + 1) / 997 AS x,
+  SELECT (hash(n) % 10000000)::INT AS i, (hash(n, 1) % 1000)::INT AS k,
+    (hash(n, 2) % 10000000 + 1) / 997 AS x,
     ['alfa', 'bravo', 'charlie', 'delta', 'echo', 'foxtrot', 'golf'][1 + (hash(n, 3) % 7)::INT] AS word,
     TIMESTAMP '2000-01-01' + to_seconds((hash(n, 4) % 900000000)::INT) AS ts
   FROM range($rows) AS numbers(n))
@@ -41,7 +44,7 @@ class Call:
         return f"{self.family}: {self.spark.removeprefix('SELECT ')[:60]}"
 
     def query(self, engine: str) -> str | None:
-        """None if the engine has no such function. Unlike `count`, `first` cannot be answered from statistics."""
+        """None if the engine has no such function. Unlike `count`, `first` needs every value."""
         text = self.duckdb if engine == "duckdb" else self.spark
         if text == "-":
             return None

@@ -198,6 +198,13 @@ ExprPtr lower_decode(const Lowering& call) {
   return call.choose(conditions, std::move(results));
 }
 
+/// A null start finds nothing, whatever the strings.
+ExprPtr lower_locate(const Lowering& call) {
+  ExprPtr position = call.call(call.name, call.arguments);
+  if (call.arguments.size() < 3 || !call.arguments[2]->nullable) return position;
+  return call.choose({make_is_null(call.arguments[2])}, {make_literal(Value::of_int(0)), position});
+}
+
 ExprPtr lower_nanvl(const Lowering& call) {
   const ExprPtr& other = call.arguments[1];
   const Type type = call.arguments[0]->type.is(kFloat) && (other->type.is(kFloat) || other->type.is(kNull))
@@ -294,6 +301,8 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
                            call.settings.default_collation);
         }}},
       {"decode", {2, kAny, lower_decode}},
+      {"locate", {2, 3, lower_locate}},
+      {"position", {2, 3, lower_locate}},
       {"nanvl", {2, 2, lower_nanvl}},
       {"uniform", {2, 3, lower_uniform}},
       {"window_time", {1, 1, [](In call) { return make_window_time(call.arguments[0], call.settings); }}},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analyzer/function_descriptions.h"
 #include "analyzer/generators.h"
 #include "analyzer/named_arguments.h"
 #include "analyzer/operators.h"
@@ -232,6 +233,8 @@ Names builtin_function_names() {
   for (const auto& [name, entry] : FunctionRegistry::builtin().entries()) names.emplace(name);
   names.insert_range(lowered_names());
   names.insert_range(generator_names());
+  names.insert({"case", "cast", "||"});
+  std::erase_if(names, [](const std::string& name) { return describe_builtin(name).empty(); });
   return {names.begin(), names.end()};
 }
 

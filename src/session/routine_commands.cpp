@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analyzer/function_descriptions.h"
 #include "analyzer/routines.h"
 #include "catalog/search_path.h"
 #include "catalog/text_context.h"
-#include "functions/registry.h"
 #include "plan/collations.h"
 #include "session/descriptions.h"
 #include "session/table_details.h"
@@ -46,9 +46,7 @@ SparkError routine_not_found(const Names& name) {
 }
 
 RoutineDefinition builtin(const std::string& name) {
-  const FunctionEntry* entry = FunctionRegistry::builtin().find(name);
-  return {.name = name,
-          .comment = std::string(entry ? entry->description : "Built into the query language.")};
+  return {.name = name, .comment = std::string(describe_builtin(name))};
 }
 
 /// One line for each, with the names and the types lined up.
@@ -198,7 +196,7 @@ RoutineDefinition function_named(const Statement& statement, const Names& name) 
   if (auto routine = find_routine(name, statement.catalog(), statement.settings()))
     return std::move(*routine);
   const std::string last = ascii_lower(name.back());
-  if (without_builtin_qualifier(name).size() == 1 && is_builtin_function(last)) return builtin(last);
+  if (without_builtin_qualifier(name).size() == 1 && !describe_builtin(last).empty()) return builtin(last);
   throw analysis_error("UNRESOLVED_ROUTINE", str_cat("There is no function ", backticked(name), '.'));
 }
 

@@ -165,7 +165,8 @@ ScalarFunction bind_zip(const CallSite& call) {
 ScalarFunction bind_sort(const CallSite& call) {
   const Type type = array_type(call, 0);
   require_orderable(call.name, type);
-  if (call.arguments.size() > 1 && !type_of(call, 1).is(kBoolean)) throw_unexpected_type(call, 1, "BOOLEAN");
+  if (call.arguments.size() > 1 && !type_of(call, 1).is(kBoolean) && !type_of(call, 1).is(kNull))
+    throw_unexpected_type(call, 1, "BOOLEAN");
   const Value order = call.arguments.size() > 1 ? constant_argument(call, 1) : Value::of_boolean(true);
   const Kernel sort = [ascending = order.is_true()](const KernelCall& batch) {
     const DenseList list(batch.arguments[0]);

@@ -77,7 +77,7 @@ ScalarFunction bind_size(const CallSite& call) {
 
 /// The parameters of a function that seeks its second argument in an array.
 std::vector<Type> search_types(const CallSite& call) {
-  if (type_of(call, 0).is(kNull) || type_of(call, 1).is(kNull))
+  if (call.name == "array_contains" && (type_of(call, 0).is(kNull) || type_of(call, 1).is(kNull)))
     throw_mismatch(call.name, "NULL_TYPE", "NULL needs a type here");
   const Type array = array_type(call, 0);
   const auto type = common_type_without_strings({{array.element(), type_of(call, 1)}}, call.settings.ansi);

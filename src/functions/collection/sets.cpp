@@ -74,6 +74,9 @@ void overlap(const Row& row, VectorBuilder& out) {
 
 /// The array type that all arguments are cast to.
 Type set_type(const CallSite& call) {
+  if (call.arguments.size() == 2 &&
+      (!type_of(call, 0).is(TypeId::kArray) || !type_of(call, 1).is(TypeId::kArray)))
+    throw_mismatch(call.name, "BINARY_ARRAY_DIFF_TYPES", "it takes two arrays");
   const auto type =
       common_type(array_type(call, 0), array_type(call, call.arguments.size() - 1), call.settings.ansi);
   if (!type)

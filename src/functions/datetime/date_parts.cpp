@@ -89,6 +89,7 @@ std::optional<ScalarFunction> bind_field(const CallSite& call, std::string_view 
 
 ScalarFunction bind_extract(const CallSite& call) {
   const Value& field = literal_argument(call, 0);
+  if (!field.is_null() && !field.type().is(kString)) throw_not_literal(call, 0);
   if (field.is_null()) return bind_scalar(call, types_of(call), kDouble, constant_kernel(Value(kDouble)));
   auto function = bind_field({call.name, call.arguments.subspan(1), call.settings},
                              function_for_field(ascii_lower(field.bytes())));

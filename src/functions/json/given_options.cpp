@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "errors/spark_error.h"
-#include "functions/datetime/pattern.h"
+#include "functions/datetime/session_pattern.h"
 #include "types/collation.h"
 
 namespace skiff {
@@ -63,10 +63,16 @@ TemporalFormat GivenOptions::format(std::string_view option, RecordUse use,
   const auto given = text(option);
   if (!given && (!writing || written_default.empty())) return {};
   try {
-    const auto pattern = std::make_shared<const DatetimePattern>(given.value_or(std::string(written_default)),
-                                                                 writing ? Use::kFormat : Use::kParse);
+    const bool has_legacy_form = given && (option == "dateFormat" || option == "timestampFormat");
+    const auto pattern = std::make_shared<const SessionPattern>(
+        given.value_or(std::string(written_default)), writing ? Use::kFormat : Use::kParse,
+        has_legacy_form ? SessionPattern::Policy::of(settings_) : SessionPattern::Policy{});
     return {[pattern](std::string_view value) { return pattern->parse(value); },
-            [pattern](int64_t micros, const TimeZone& zone) { return pattern->format(micros, zone); }};
+            [pattern](int64_t micros, const TimeZone& zone) {
+              std::string written;
+              pattern->format(written, micros, zone);
+              return written;
+            }};
   } catch (const SparkError& error) {
     // As in Spark, a bad pattern fails only the values that need it.
     return {[error](std::string_view) -> std::optional<TimestampText> { throw error; },

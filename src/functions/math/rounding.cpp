@@ -71,7 +71,8 @@ ScalarFunction bind_floor_or_ceiling(const CallSite& call, Rounding rounding) {
   if (call.arguments.size() == 2 && (!type_of(call, 1).is(kInt) || literal_argument(call, 1).is_null()))
     throw_not_literal(call, 1);
   if (call.arguments.size() == 2)
-    return round_decimal(call, decimal_type_for(type), places_of(call), rounding);
+    return round_decimal(call, type_of(call, 0).is_numeric() ? decimal_type_for(type) : Type::decimal(38, 18),
+                         places_of(call), rounding);
   if (type.is(kDecimal) && type.scale() > 0) return round_decimal(call, type, 0, rounding);
   if (!type.is_floating()) {
     const Type same = type.is(kDecimal) ? type : kLong;

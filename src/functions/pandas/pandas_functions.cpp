@@ -36,10 +36,9 @@ class Product final : public GroupState {
   }
   void merge(std::string_view saved) override { take(StateReader(saved).next<Total>()); }
   void finish(VectorBuilder& out) override {
-    const bool spoiled = options_.heeds_nulls && total_.nulls > 0;
-    if (options_.of_longs) return out.append_slot(spoiled ? INT64_MIN : total_.whole);
-    spoiled || (options_.starts_null && total_.values == 0) ? out.append_null()
-                                                            : out.append_slot(total_.real);
+    if ((options_.heeds_nulls && total_.nulls > 0) || (options_.starts_null && total_.values == 0))
+      return out.append_null();
+    options_.of_longs ? out.append_slot(total_.whole) : out.append_slot(total_.real);
   }
   size_t bytes() const override { return 0; }
 
@@ -93,7 +92,7 @@ AggregateFunction bind_all_modes(const CallSite& call) {
   return collecting({"pandas_mode", types_of(call), type}, modes, {{1, 0}});
 }
 
-/// A function of the rows so far in each partition. `step` is told of each first row.
+/// A function of the rows so far in each partition.
 template <class State, class Step>
 WindowFunction running(Signature signature, Step step) {
   const Type type = signature.type;

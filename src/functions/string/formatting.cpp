@@ -63,7 +63,23 @@ Value format_number(std::span<const Value> values, const Type& type) {
        std::to_chars(text.begin(), text.end(), number.real(), std::chars_format::fixed, places).ptr}));
 }
 
-/// ICU's patterns descend from Java's.
+/// ICU's patterns descend from Java's, but give a meaning to some characters that are plain there.
+std::string for_icu(std::string_view pattern) {
+  constexpr std::string_view kPlainInJava = "123456789@*+";
+  std::string result;
+  bool quoted = false;
+  bool plain = false;
+  for (const char letter : pattern) {
+    if (letter == '\'') quoted = !quoted;
+    const bool next = !quoted && kPlainInJava.contains(letter);
+    if (next != plain) result += '\'';
+    plain = next;
+    result += letter;
+  }
+  if (plain) result += '\'';
+  return result.find_first_of("#0") == std::string::npos ? result + '#' : result;
+}
+
 Value format_by_pattern(std::span<const Value> values, const Type& type) {
   if (values[0].is_null() || values[1].is_null()) return Value(type);
   thread_local std::string pattern;
@@ -72,7 +88,7 @@ Value format_by_pattern(std::span<const Value> values, const Type& type) {
   if (!format || pattern != values[1].bytes()) {
     pattern = values[1].bytes();
     format = std::make_unique<icu::DecimalFormat>(
-        icu::UnicodeString::fromUTF8(pattern.empty() ? "#,##0" : pattern),
+        icu::UnicodeString::fromUTF8(pattern.empty() ? "#,##0" : for_icu(pattern)),
         icu::DecimalFormatSymbols(icu::Locale::getUS(), status), status);
   }
   if (U_FAILURE(status) != 0) {
