@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -21,8 +22,10 @@ def wait_until(holds):
 
 class Server:
     def __init__(self, *options):
+        self.warehouse = tempfile.TemporaryDirectory()
+        warehouse = f"spark.sql.warehouse.dir={self.warehouse.name}"
         self.process = subprocess.Popen(
-            [EXECUTABLE, "serve", "--port", "0", *options],
+            [EXECUTABLE, "serve", "--port", "0", "--conf", warehouse, *options],
             stdout=subprocess.PIPE,
             text=True,
         )
@@ -34,6 +37,7 @@ class Server:
     def __exit__(self, *_):
         self.process.terminate()
         self.process.communicate(timeout=30)
+        self.warehouse.cleanup()
 
     @contextlib.contextmanager
     def session(self):

@@ -5,6 +5,7 @@
 
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/pending_argument.h"
 #include "casts/coercion.h"
 #include "functions/function.h"
 #include "plan/calls.h"
@@ -121,8 +122,11 @@ ExprPtr Aggregation::add_aggregate(const ExprPtr& call) {
   const Attributes read = free_columns(call);
   const auto is_input = [&](const Attribute& column) { return input_ids_.contains(column.id); };
   if (!std::ranges::all_of(read, is_input)) {
-    throw_analysis(std::ranges::any_of(read, is_input) ? "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES" : "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
-                   "An aggregate function can only use the columns of its own query's input.");
+    throw_analysis(
+        std::ranges::any_of(read, is_input)
+            ? "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES"
+            : "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+        "An aggregate function can only use the columns of its own query's input.");
   }
   const ExprPtr placed = substitute(call, expanded_);
   const size_t hash = hash_of(*placed);
@@ -164,6 +168,8 @@ ExprPtr Aggregation::rewrite(const ExprPtr& expr, FunctionRef<void(const Attribu
                     keys[column.id] = rewrite(make_column(column), on_ungrouped);
                   return substitute(subquery, keys);
                 });
+  if (const auto* call = rewritten->as<PendingArgument>())
+    return substitute(call->body, {{call->placeholder.id, call->argument}});
   return grouping_id_ ? with_derived_nullability(rewritten) : rewritten;
 }
 

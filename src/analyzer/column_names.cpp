@@ -220,6 +220,7 @@ class Speller {
   /// The call that Spark turns this one into before it names it, if any.
   std::optional<UnresolvedCall> renamed(const std::string& name, UnresolvedCall call) const {
     Exprs& arguments = call.arguments;
+    if (name == "current_database") return UnresolvedCall{"current_schema", {}};
     if (name == "mode" && arguments.size() == 2) {
       if (ascii_lower(spell(arguments[1])) == "true") call.within_group = {{arguments[0], true}};
       arguments.resize(call.within_group.empty() ? 1 : 0);

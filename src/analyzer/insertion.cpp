@@ -31,6 +31,27 @@ Exprs with_defaults(Exprs items, FunctionRef<ExprPtr(size_t)> value_at) {
   return items;
 }
 
+PlanPtr replace_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> value_at) {
+  if (const auto* values = query->as<UnresolvedValues>()) {
+    UnresolvedValues changed = *values;
+    for (Exprs& row : changed.rows) row = with_defaults(std::move(row), value_at);
+    return make_plan(std::move(changed), query->origin);
+  }
+  if (const auto* select = query->as<UnresolvedSelect>()) {
+    UnresolvedSelect changed = *select;
+    changed.items = with_defaults(changed.items, value_at);
+    return make_plan(std::move(changed), query->origin);
+  }
+  if (const auto* with = query->as<UnresolvedWith>()) {
+    UnresolvedWith changed = *with;
+    changed.body = replace_defaults(with->body, value_at);
+    return make_plan(std::move(changed), query->origin);
+  }
+  if (!query->is<UnresolvedRename>() && !query->is<UnresolvedSort>() && !query->is<UnresolvedLimit>())
+    return query;
+  return map_plans(query, [&](const PlanPtr& input) { return replace_defaults(input, value_at); });
+}
+
 /// The table's columns that the query's stand for, in the query's order.
 Schema listed_columns(const Names& listed, const Schema& open, const TableDefinition& table,
                       const SqlSettings& settings) {
@@ -120,25 +141,14 @@ Value partition_constant(const std::optional<std::string>& text, const Field& co
   return evaluate_constant(assign_to(value, column, FieldMatch::kByPosition, settings));
 }
 
-PlanPtr replace_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> value_at) {
-  if (const auto* values = query->as<UnresolvedValues>()) {
-    UnresolvedValues changed = *values;
-    for (Exprs& row : changed.rows) row = with_defaults(std::move(row), value_at);
-    return make_plan(std::move(changed), query->origin);
-  }
-  if (const auto* select = query->as<UnresolvedSelect>()) {
-    UnresolvedSelect changed = *select;
-    changed.items = with_defaults(changed.items, value_at);
-    return make_plan(std::move(changed), query->origin);
-  }
-  if (const auto* with = query->as<UnresolvedWith>()) {
-    UnresolvedWith changed = *with;
-    changed.body = replace_defaults(with->body, value_at);
-    return make_plan(std::move(changed), query->origin);
-  }
-  if (!query->is<UnresolvedRename>() && !query->is<UnresolvedSort>() && !query->is<UnresolvedLimit>())
-    return query;
-  return map_plans(query, [&](const PlanPtr& input) { return replace_defaults(input, value_at); });
+PlanPtr analyze_with_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> value_at,
+                              const Catalog& catalog, const SqlSettings& settings,
+                              const NameRules& names) try {
+  return analyze(query, catalog, settings, names);
+} catch (const SparkError& error) {
+  // A column that is named `default` outranks the keyword.
+  if (!error.condition().starts_with("UNRESOLVED_COLUMN")) throw;
+  return analyze(replace_defaults(query, value_at), catalog, settings, names);
 }
 
 PlanPtr rows_to_insert(const InsertTarget& insert, const TableDefinition& table, const Catalog& catalog,
@@ -154,18 +164,13 @@ PlanPtr rows_to_insert(const InsertTarget& insert, const TableDefinition& table,
     }
   }
   Schema targets = insert.columns.empty() ? open : listed_columns(insert.columns, open, table, settings);
-  PlanPtr query;
-  try {
-    query = analyze(insert.query, catalog, settings, names);
-  } catch (const SparkError& error) {
-    // A column that is named `default` outranks the keyword.
-    if (!error.condition().starts_with("UNRESOLVED_COLUMN") || insert.by_name) throw;
-    const auto default_at = [&](size_t index) {
-      check_width(std::max(index + 1, targets.size()), targets.size());
-      return default_value(targets[index], catalog, settings);
-    };
-    query = analyze(replace_defaults(insert.query, default_at), catalog, settings, names);
-  }
+  const auto default_at = [&](size_t index) {
+    check_width(std::max(index + 1, targets.size()), targets.size());
+    return default_value(targets[index], catalog, settings);
+  };
+  const PlanPtr query = insert.by_name
+                            ? analyze(insert.query, catalog, settings, names)
+                            : analyze_with_defaults(insert.query, default_at, catalog, settings, names);
   if (insert.by_name && query->output.size() <= open.size())
     targets = namesakes(query->output, open, settings);
   check_width(query->output.size(), targets.size());

@@ -9,8 +9,9 @@ ExprPtr default_value(const Field& column, const Catalog& catalog, const SqlSett
 /// The text of a partition's value as a constant of the column's type.
 Value partition_constant(const std::optional<std::string>& text, const Field& column,
                          const SqlSettings& settings);
-/// Replaces each item of the outermost SELECT or VALUES that is DEFAULT by `value_at` of its place.
-PlanPtr replace_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> value_at);
+/// Resolves a query in whose outermost SELECT or VALUES an item may be DEFAULT: `value_at` of its place.
+PlanPtr analyze_with_defaults(const PlanPtr& query, FunctionRef<ExprPtr(size_t)> value_at,
+                              const Catalog& catalog, const SqlSettings& settings, const NameRules& names);
 /// The rows of an INSERT, resolved, with the table's columns in their order. Requires: the columns of
 /// `insert.partition` are the table's.
 PlanPtr rows_to_insert(const InsertTarget& insert, const TableDefinition& table, const Catalog& catalog,

@@ -1,5 +1,6 @@
 #include "analyzer/pending.h"
 
+#include "analyzer/pending_argument.h"
 #include "analyzer/scope.h"
 #include "plan/node_ops.h"
 #include "plan/rewrite.h"
@@ -7,6 +8,7 @@
 namespace skiff {
 SKIFF_EXPR(PendingWindow);
 SKIFF_EXPR(PendingGrouping);
+SKIFF_EXPR(PendingArgument);
 
 bool has_window(const ExprPtr& expr) {
   return any_expr(expr, [](const Expr& node) { return node.is<PendingWindow>(); });

@@ -8,6 +8,7 @@
 #include "analyzer/named_arguments.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/pending_argument.h"
 #include "catalog/catalog.h"
 #include "catalog/search_path.h"
 #include "catalog/text_context.h"
@@ -129,9 +130,11 @@ class Body {
     Substitutions copied;
     for (const auto& [placeholder, argument] : bound_) {
       const bool varies = !is_deterministic(argument);
-      if (holds_subquery && (varies || has_pending(argument)))
-        throw unsupported("an aggregate, window or random argument of a SQL function that holds a subquery");
-      if (holds_subquery || (!varies && !is_large(argument))) {
+      if (holds_subquery && (varies || has_window(argument)))
+        throw unsupported("a window or random argument of a SQL function that holds a subquery");
+      if (holds_subquery && has_aggregate(argument)) {
+        body = make_expr(PendingArgument{placeholder, argument, body}, body->type, body->nullable);
+      } else if (holds_subquery || (!varies && !is_large(argument))) {
         copied[placeholder.id] = argument;
       } else {
         body = with_value(placeholder, argument, body);

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "analyzer/insertion.h"
 #include "analyzer/store_assignment.h"
 #include "analyzer/view_clock.h"
 #include "catalog/table_files.h"
 #include "catalog/text_context.h"
 #include "plan/calls.h"
 #include "plan/rewrite.h"
+#include "sources/schema_merge.h"
 #include "sql/char_types.h"
 #include "sql/parser.h"
+#include "types/field_metadata.h"
 
 namespace skiff {
 namespace {
@@ -21,8 +24,20 @@ NamedExpr column_of(const Field& field, ExprPtr value) {
   return column;
 }
 
+/// A column that was added with a default has, in the older files, the value that the default had then.
+std::map<std::string, Value> first_defaults(const TableDefinition& table, const Analysis& analysis) {
+  std::map<std::string, Value> values;
+  for (Field column : table.schema) {
+    if (!std::ranges::contains(table.backfilled_columns, column.name)) continue;
+    set_metadata_text(column.metadata, kDefaultKey, metadata_text(column.metadata, kFirstDefaultKey));
+    values[column.name] = default_value(column, analysis.catalog, SqlSettings{})->as<Literal>()->value;
+  }
+  return values;
+}
+
 PlanPtr table_rows(const TableDefinition& table, const Analysis& analysis) {
-  const PlanPtr scan = make_scan(open_table(analysis.catalog, table, analysis.settings));
+  const PlanPtr scan =
+      make_scan(open_table(analysis.catalog, table, analysis.settings, first_defaults(table, analysis)));
   NamedExprs columns = pass_columns(scan->output);
   bool padded = false;
   for (size_t i = 0; i < columns.size() && analysis.settings.flag("spark.sql.readSideCharPadding", true);
@@ -64,8 +79,13 @@ const Attribute& source_column(const TableDefinition& view, size_t index, const 
 }
 
 PlanPtr in_view_schema(const PlanPtr& query, const TableDefinition& view, const SqlSettings& settings) {
-  const SchemaMode mode = view.schema_mode;
-  if (mode == SchemaMode::kEvolution) return query;
+  SchemaMode mode = view.schema_mode;
+  if (mode == SchemaMode::kUnbound && settings.flag("spark.sql.legacy.viewSchemaCompensation", true))
+    mode = SchemaMode::kCompensation;
+  if (mode == SchemaMode::kEvolution) {
+    check_unique_names(schema_of(*query), settings.case_sensitive);
+    return query;
+  }
   NamedExprs columns;
   for (size_t i = 0; i < view.schema.size(); ++i) {
     const Field field = queried_field(view.schema[i]);

@@ -40,21 +40,23 @@ PartitionedFiles layout_of(const Catalog& catalog, const TableDefinition& table,
 }
 }  // namespace
 
-TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings) {
+TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings,
+                    const std::map<std::string, Value>& absent_columns) {
   const std::string location = catalog.location(table);
   FileRead read{table.provider, {location}, Schema{}, source_options_of(table.options)};
   for (const Field& column : table.schema) read.schema->push_back(queried_field(column));
+  read.absent_columns = absent_columns;
   const bool is_pattern = location.find_first_of("*?[{") != std::string::npos;
   const bool read_as_path = table.kind == TableKind::kExternal && table.partition_columns.empty() &&
                             (is_pattern || !is_vacant(location));
   if (!read_as_path)
     read.layout = std::make_shared<const PartitionedFiles>(layout_of(catalog, table, settings));
   // The plan may outlive the session, but not the metastore.
-  read.reopen = [&store = catalog.store(), table, settings] {
+  read.reopen = [&store = catalog.store(), table, settings, absent_columns] {
     ViewStore none;
     const auto current = store.find<TableDefinition>(table.database, table.name);
     return open_table(Catalog(store, none), current && current->schema == table.schema ? *current : table,
-                      settings);
+                      settings, absent_columns);
   };
   return open_files(read, settings);
 }

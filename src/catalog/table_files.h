@@ -6,7 +6,9 @@
 // Where a table's rows lie.
 namespace skiff {
 /// The files that it has now. Its strings have no limits on their lengths.
-TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings);
+/// `absent_columns` is as in FileRead.
+TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings,
+                    const std::map<std::string, Value>& absent_columns);
 /// The data files directly in a folder, in the order of their writing. None if there is no such folder.
 std::vector<FileStatus> data_files(const std::string& folder);
 /// The names of the partitions that have a folder below the table's.

@@ -58,7 +58,7 @@ PlanPtr Translator::leaf(const Relation& relation) {
     case Relation::kHtmlString:
       return shown(relation.html_string(), "html_string", ShowLayout::kHtml);
     case Relation::kCatalog:
-      return scan_local(statement_, catalog_call(relation.catalog()));
+      return catalog_call(relation);
     default:
       throw unsupported(str_cat("the DataFrame operation ", case_name(relation, relation.rel_type_case())));
   }

@@ -51,7 +51,7 @@ class Translator {
   PlanPtr cached_local_data(const proto::ChunkedCachedLocalRelation& cached);
 
   // catalog_translator.cpp
-  LocalData catalog_call(const proto::Catalog& call);
+  PlanPtr catalog_call(const proto::Relation& relation);
 
   // expression_translator.cpp
   ExprPtr expr(const proto::Expression& expression);

@@ -1,13 +1,17 @@
 #include "session/command_runner.h"
 
 #include <algorithm>
+#include <system_error>
 
 #include "plan/plans.h"
+#include "session/cache_commands.h"
 #include "session/descriptions.h"
+#include "session/known_settings.h"
 #include "session/local_rows.h"
 #include "session/partitions.h"
 #include "session/routine_commands.h"
 #include "session/script_runner.h"
+#include "session/table_details.h"
 #include "session/tables.h"
 #include "session/variable_commands.h"
 #include "sources/memory_table.h"
@@ -27,10 +31,17 @@ LocalData run(Statement& statement, const SetSetting& set) {
                          str_cat(set.key, " is a variable. Use SET VARIABLE."));
   if (set.value) settings.set(set.key, *set.value);
   SettingValues shown = settings.values();
+  if (set.key == "-v") {
+    ResultRows all;
+    for (const KnownSetting& known : known_settings())
+      all.push_back({std::string(known.key), setting_value(shown, known.key), "", ""});
+    std::ranges::sort(all);
+    return text_rows({"key", "value", "meaning", "Since version"}, all);
+  }
   if (!set.key.empty())
     shown = {{set.key, set.value.value_or(setting_value(shown, set.key).value_or("<undefined>"))}};
   ResultRows rows;
-  for (const auto& [key, value] : shown) rows.push_back({key, value});
+  for (const auto& [key, value] : set.value ? shown : redacted(shown)) rows.push_back({key, value});
   return text_rows({"key", "value"}, rows);
 }
 
@@ -71,7 +82,7 @@ using AllCommands =
                 RenamePartition, RepairTable, RefreshTable, ShowObjects, Describe, DescribeTable, ShowTable,
                 DescribeDatabase, AnalyzeTable, CreateFunction, DropFunction, RefreshFunction, ShowFunctions,
                 DescribeFunction, SetPath, DeclareVariables, DropVariable, SetVariables, ExecuteImmediate,
-                CursorCommand, Script>;
+                CursorCommand, CacheTable, UncacheTable, Script>;
 }  // namespace
 
 bool is_command(const Plan& parsed) { return AllCommands::has(parsed); }
@@ -81,6 +92,9 @@ std::optional<LocalData> run_if_command(Statement& statement, const PlanPtr& par
 } catch (SparkError& error) {
   error.at(parsed->origin);
   throw;
+} catch (const std::system_error& error) {
+  throw SparkError(ErrorKind::kSpark, "TASK_WRITE_FAILED",
+                   str_cat("The table's files cannot be reached: ", error.what(), '.'));
 }
 
 PlanPtr scan_files(const Statement& statement, FileRead read) {

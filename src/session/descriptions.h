@@ -18,7 +18,9 @@ std::vector<TableDefinition> tables_in(Catalog& catalog, const std::string& data
 // table_description.cpp
 LocalData run(Statement& statement, const Describe& describe);
 LocalData run(Statement& statement, const DescribeTable& describe);
-/// With the columns that it has now, if it is a view that follows its query.
+/// With the schema mode that Spark shows under these settings.
+TableDefinition as_shown(TableDefinition table, const SqlSettings& settings);
+/// The same, and with the columns that it has now, if it is a view that follows its query.
 TableDefinition described_table(const Statement& statement, const Names& name);
 
 // definition_text.cpp

@@ -117,6 +117,8 @@ constexpr KnownSetting kKnownSettings[] = {
 };
 }  // namespace
 
+std::span<const KnownSetting> known_settings() { return kKnownSettings; }
+
 const KnownSetting* find_known_setting(std::string_view key) {
   const auto* found = std::ranges::find(kKnownSettings, key, &KnownSetting::key);
   return found == std::end(kKnownSettings) ? nullptr : found;

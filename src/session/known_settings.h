@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace skiff {
@@ -22,6 +23,7 @@ struct KnownSetting {
   Accepts accepts;
 };
 
+std::span<const KnownSetting> known_settings();
 /// Null for a key that is not listed.
 const KnownSetting* find_known_setting(std::string_view key);
 }  // namespace skiff

@@ -19,8 +19,8 @@ std::string information(const Statement& statement, const TableDefinition& table
   };
   if (!spec.empty()) return lines(partition_details(catalog, table, find_partition(statement, table, spec)));
   const Type plain = without_length_limits(Type::structure(table.schema));
-  return str_cat(lines(table_details(catalog, table)), "Schema: ", schema_tree(plain.fields(), INT32_MAX),
-                 '\n');
+  return str_cat(lines(table_details(catalog, as_shown(table, statement.settings()))),
+                 "Schema: ", schema_tree(plain.fields(), INT32_MAX), '\n');
 }
 
 LocalData show_tables(Statement& statement, const ShowObjects& show) {

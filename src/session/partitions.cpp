@@ -137,7 +137,9 @@ void run(Statement& statement, const DropPartitions& drop) {
   std::vector<PartitionDefinition> picked;
   for (const PartitionSpec& spec : drop.partitions) {
     require_values(spec);
-    const auto found = PartitionFilter(table, spec, statement.settings()).among(all);
+    const PartitionFilter filter(table, spec, statement.settings());
+    // As in Spark without Hive, only a whole partition can be named.
+    const auto found = filter.picks_one() ? filter.among(all) : std::vector<PartitionDefinition>{};
     if (found.empty() && !drop.if_exists) throw partition_not_found("with these values");
     picked.append_range(found);
   }

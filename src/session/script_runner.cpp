@@ -116,13 +116,16 @@ class ScriptRunner {
 
   Jump handle(const SparkError& error, Frame& frame) {
     bool skipped = false;
+    // As in Spark, a failure within a handler ends the block of that handler, and no block around it.
+    const Frame* ended = nullptr;
     for (Frame* scope = &frame; scope; skipped = scope->is_handler, scope = scope->enclosing) {
+      if (skipped && !ended) ended = scope;
       const ScriptHandler* handler = skipped ? nullptr : handler_for(error, scope->handlers);
       if (!handler) continue;
       Frame inner(scope, "");
       inner.is_handler = true;
       const Jump jump = run_steps(handler->body, inner);
-      return handler->exits && jump.label.empty() ? Jump{scope->names.label} : jump;
+      return handler->exits && jump.label.empty() ? Jump{(ended ? ended : scope)->names.label} : jump;
     }
     if (error.sql_state().starts_with("02")) return {};  // To find no more rows is not a failure.
     throw Unhandled(error);

@@ -32,5 +32,6 @@ struct Session {
   Runtime& runtime;
   Settings settings;
   Catalog catalog;
+  SessionObjects<bool> created_tables;  ///< The calls of `createTable` that have been carried out.
 };
 }  // namespace skiff

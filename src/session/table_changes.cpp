@@ -50,6 +50,7 @@ void rename_temporary(Catalog& catalog, const TableDefinition& view, const Names
 void run(Statement& statement, const RenameTable& rename) {
   Catalog& catalog = statement.catalog();
   Metastore& store = catalog.store();
+  uncache(catalog, catalog.table(rename.name, statement.settings()));
   if (const TableDefinition view = table_or_view(statement, rename.name, rename.is_view);
       view.is_temporary()) {
     rename_temporary(catalog, view, rename.to);

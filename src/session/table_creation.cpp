@@ -230,7 +230,12 @@ void save_as_table(Statement& statement, CreateTable create, SaveMode mode) {
   create_table(statement, create, mode == SaveMode::kOverwrite ? old : std::nullopt);
 }
 
+void uncache(Catalog& catalog, const TableDefinition& table) {
+  catalog.cached_plans().remove({.name = ascii_lower(backticked(full_name(table)))});
+}
+
 void drop_stored(Catalog& catalog, const TableDefinition& table) {
+  uncache(catalog, table);
   const std::vector<PartitionDefinition> partitions = catalog.partitions(table);
   catalog.store().transact([&] {
     drop_partitions(catalog, table, catalog.partitions(table), false);
@@ -249,6 +254,7 @@ void run(Statement& statement, const DropTable& drop) {
   if (!table && drop.if_exists) return;
   if (!table) throw table_not_found(drop.name);
   if (table->is_temporary()) {
+    uncache(catalog, *table);
     (table->database.empty() ? catalog.temp_views() : catalog.global_views()).drop(table->name);
   } else if (drop.is_view && !table->is_view()) {
     throw analysis_error("WRONG_COMMAND_FOR_OBJECT_TYPE",

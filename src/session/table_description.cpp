@@ -57,17 +57,29 @@ LocalData describe_column(const Statement& statement, const TableDefinition& tab
     const auto found = table.statistics.find(str_cat(figure, ' ', column->name));
     if (describe.extended) rows.push_back({figure, found == table.statistics.end() ? "NULL" : found->second});
   }
+  if (const auto text = metadata_text(column->metadata, kDefaultKey); text && describe.extended) rows.push_back({"default", text});
   return text_rows({"info_name", "info_value"}, rows);
 }
 }  // namespace
 
+TableDefinition as_shown(TableDefinition table, const SqlSettings& settings) {
+  if (table.schema_mode == SchemaMode::kUnbound) table.schema_mode = SchemaMode::kBinding;
+  if (!settings.flag("spark.sql.legacy.viewSchemaBindingMode", true))
+    table.schema_mode = SchemaMode::kUnbound;
+  return table;
+}
+
 TableDefinition described_table(const Statement& statement, const Names& name) {
-  TableDefinition table = statement.catalog().table(name, statement.settings());
+  TableDefinition table =
+      as_shown(statement.catalog().table(name, statement.settings()), statement.settings());
   if (table.schema_mode != SchemaMode::kEvolution && table.schema_mode != SchemaMode::kTypeEvolution)
     return table;
   try {
     table.schema = schema_of(*statement.analyze(make_plan(UnresolvedRelation{name})));
     for (Field& column : table.schema) column = declared_field(column);
+    if (table.schema_mode != SchemaMode::kEvolution) return table;
+    table.query_columns.clear();
+    for (const Field& column : table.schema) table.query_columns.push_back(column.name);
     return table;
   } catch (const SparkError&) {
     return table;  // A view that no longer works can still be described.
@@ -96,13 +108,13 @@ LocalData run(Statement& statement, const DescribeTable& describe) {
   for (const Field& column : table.schema) rows.push_back(column_row(column));
   add_columns(rows, "# Partition Information", table.partition_columns, table.schema);
   add_columns(rows, "# Clustering Information", table.cluster_columns, table.schema);
-  if (!describe.extended || table.is_temporary()) return description(rows);
-  if (partition) {
+  if (table.is_temporary()) return description(rows);
+  if (describe.extended && partition) {
     Details details{{"Database", table.database, ""}, {"Table", table.name, ""}};
     details.append_range(partition_details(catalog, table, *partition));
     add_section(rows, "# Detailed Partition Information", details);
     add_section(rows, "# Storage Information", storage_details(catalog, table));
-  } else {
+  } else if (describe.extended) {
     add_section(rows, "# Detailed Table Information", table_details(catalog, table));
   }
   ResultRows defaults;

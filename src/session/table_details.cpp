@@ -82,8 +82,7 @@ Details view_details(const TableDefinition& view) {
     details.push_back(plain("View Schema Mode", std::string(schema_mode_name(view.schema_mode))));
   details.push_back(plain("View Catalog and Namespace",
                           str_cat(kCatalogName, '.', quote_if_needed(view.context.database))));
-  if (view.schema_mode != SchemaMode::kEvolution)
-    details.push_back(name_list("View Query Output Columns", view.query_columns));
+  details.push_back(name_list("View Query Output Columns", view.query_columns));
   return details;
 }
 

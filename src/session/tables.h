@@ -18,6 +18,8 @@ void run(Statement& statement, const CreateTable& create);
 void run(Statement& statement, const DropTable& drop);
 /// `saveAsTable`: makes the table, or does with the one that is there what `mode` says.
 void save_as_table(Statement& statement, CreateTable create, SaveMode mode);
+/// For a table or view that is dropped or replaced.
+void uncache(Catalog& catalog, const TableDefinition& table);
 void drop_stored(Catalog& catalog, const TableDefinition& table);
 /// The column as a table keeps it, with its default checked.
 Field stored_column(const Statement& statement, const TableDefinition& table, Field column);

@@ -202,7 +202,8 @@ void run(Statement& statement, const SetVariables& set) {
     const Variable& variable = targets[index].variable;
     return cast_to(variable.value.type(), variable.by_default ? variable.by_default : make_literal(Value()));
   };
-  const PlanPtr row = statement.analyze(replace_defaults(set.row, default_at));
+  const PlanPtr row = analyze_with_defaults(set.row, default_at, statement.catalog(), statement.settings(),
+                                            statement.names());
   check_arity(targets.size(), row->output.size());
   assign_variables(statement, set.names, only_row(statement, row));
 }

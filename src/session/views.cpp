@@ -55,7 +55,8 @@ void define(const Statement& statement, TableDefinition& view, const PlanPtr& qu
     view.query_columns.push_back(column.name);
     if (!listed.empty()) {
       column.name = listed[i].name;
-      set_metadata_text(column.metadata, kCommentKey, metadata_text(listed[i].metadata, kCommentKey));
+      if (const auto comment = metadata_text(listed[i].metadata, kCommentKey))
+        set_metadata_text(column.metadata, kCommentKey, comment);
     }
     only_names.push_back({column.name, {}});
     view.schema.push_back(std::move(column));
@@ -90,6 +91,7 @@ void create_stored(Statement& statement, const CreateView& create, TableDefiniti
       if (create.if_exists == IfExists::kIgnore) return;
       if (create.if_exists == IfExists::kFail) throw table_exists(view);
       if (!old->is_view()) throw not_a_view(create.name);
+      uncache(catalog, view);
     }
     catalog.store().put(view.database, view);
   });
@@ -118,6 +120,7 @@ void add_resolved_view(Statement& statement, const std::string& name, ViewLifeti
                        .created_micros = statement.settings().now_micros};
   for (const Field& column : schema_of(*plan)) view.schema.push_back(declared_field(column));
   view.plan = std::move(plan);
+  if (replace) uncache(statement.catalog(), view);
   statement.catalog().add_view(std::move(view), replace);
 }
 
@@ -141,6 +144,7 @@ void run(Statement& statement, const CreateView& create) {
         statement.catalog().find_table(full_name(view), statement.settings()).value_or({}).is_temporary())
       statement.catalog().add_view(view, false);
     define(statement, view, create.query);
+    uncache(statement.catalog(), view);
     statement.catalog().add_view(std::move(view), replace);
   }
 }
@@ -154,6 +158,7 @@ void run(Statement& statement, const AlterView& alter) {
     view.schema.clear();
     if (view.is_temporary()) view.plan = alter.query;
     define(statement, view, alter.query);
+    uncache(catalog, view);
   } else if (view.is_temporary()) {
     throw analysis_error("UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE",
                          "A temporary view takes no WITH SCHEMA.");

@@ -13,7 +13,8 @@ struct FileRead {
   SourceOptions options{};
   /// The files, where a catalog knows them. Then `paths` only describe them, and `schema` is required.
   std::shared_ptr<const PartitionedFiles> layout{};
-  std::function<TablePtr()> reopen{};  ///< For `current_files`.
+  std::map<std::string, Value> absent_columns{};  ///< What they are in a file that lacks them.
+  std::function<TablePtr()> reopen{};             ///< For `current_files`.
 };
 
 /// Lists the files and infers the schema unless one is given.

@@ -3,6 +3,7 @@
 
 #include "errors/spark_error.h"
 #include "formats/merged_statistics.h"
+#include "sources/absent_columns.h"
 #include "sources/file_source.h"
 #include "sources/files_scan.h"
 #include "sources/read_failure.h"
@@ -36,7 +37,8 @@ class FileTable final : public Table {
         paths_(read.paths),
         settings_(options.settings().overrides),
         options_(read.options),
-        opener_(format_->make_opener(options)),
+        opener_(with_absent_columns(format_->make_opener(options), read.absent_columns,
+                                    options.settings().case_sensitive)),
         packing_(file_packing(options)),
         reopen_(read.reopen) {
     const bool case_sensitive = options.settings().case_sensitive;

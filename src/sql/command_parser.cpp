@@ -1,5 +1,6 @@
 #include "sql/command_parser.h"
 
+#include "sql/cache_commands.h"
 #include "sql/commands.h"
 #include "sql/literal_parser.h"
 #include "sql/script_parser.h"
@@ -64,6 +65,12 @@ PlanPtr CommandParser::command() {
     while (!at_end()) in_.next();
     return plan(RefreshTable{});
   }
+  if (in_.accept("cache")) return cache();
+  if (in_.accept_all({"clear", "cache"})) return plan(UncacheTable{});
+  if (in_.accept_all({"uncache", "table"})) {
+    const bool if_exists = in_.accept_all({"if", "exists"});
+    return plan(UncacheTable{object_name(), if_exists});
+  }
   if (in_.at("begin")) return ScriptParser(grammar_).script();
   if (in_.accept("declare")) return declare();
   if (in_.accept_all({"execute", "immediate"})) return execute_immediate();
@@ -78,7 +85,7 @@ PlanPtr CommandParser::command() {
     const TokenCursor::Nesting nesting(in_);
     return plan(Explain{grammar_.statement(), mode});
   }
-  if (in_.at_any({"add", "cache", "call", "clear", "list", "load", "uncache"})) refuse();
+  if (in_.at_any({"add", "call", "list", "load"})) refuse();
   return nullptr;
 }
 
@@ -114,6 +121,15 @@ PlanPtr CommandParser::drop() {
     return plan(DropDatabase{name, if_exists, !in_.accept("restrict") && in_.accept("cascade")});
   if (!is_view) in_.accept("purge");
   return plan(DropTable{name, is_view, if_exists});
+}
+
+PlanPtr CommandParser::cache() {
+  CacheTable cache{.lazy = in_.accept("lazy")};
+  in_.expect("table");
+  cache.name = object_name();
+  if (in_.accept("options")) cache.options = properties();
+  if (in_.accept("as") || !at_end()) cache.query = view_query(cache.text);
+  return plan(std::move(cache));
 }
 
 PlanPtr CommandParser::use() {

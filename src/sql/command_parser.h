@@ -24,6 +24,7 @@ class CommandParser {
   PlanPtr create();
   PlanPtr drop();
   PlanPtr use();
+  PlanPtr cache();
   PlanPtr set();
   std::string setting_key();
   bool at_end() const;
@@ -100,6 +101,7 @@ class CommandParser {
   PlanPtr show();
   PlanPtr show_objects(ShowObjects::What what);
   PlanPtr show_columns();
+  PlanPtr show_collations();
   PlanPtr describe();
 
   Grammar& grammar_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "plan/unresolved_builders.h"
 #include "sql/command_parser.h"
 #include "sql/commands.h"
 
@@ -32,10 +33,28 @@ PlanPtr CommandParser::show_columns() {
   return plan(ShowTable{ShowTable::What::kColumns, std::move(name)});
 }
 
+PlanPtr CommandParser::show_collations() {
+  in_.accept("like");
+  std::string pattern = ".*";
+  if (in_.at(TokenKind::kString)) {
+    pattern.clear();
+    for (const char letter : in_.string()) pattern += letter == '*' ? ".*" : std::string(1, letter);
+  }
+  Exprs columns;
+  for (const char* name : {"NAME", "LANGUAGE", "COUNTRY", "ACCENT_SENSITIVITY", "CASE_SENSITIVITY",
+                           "PAD_ATTRIBUTE", "ICU_VERSION"})
+    columns.push_back(column_named(name));
+  const ExprPtr matches =
+      call_of("rlike", {columns[0], make_literal(Value::of_string(str_cat("(?i)^(?:", pattern, ")$")))});
+  return plan(UnresolvedSelect{
+      plan(UnresolvedFilter{plan(UnresolvedTableFunction{"collations", {}}), matches}), columns});
+}
+
 PlanPtr CommandParser::show() {
   using enum ShowObjects::What;
   using enum ShowTable::What;
   if (in_.at("functions") || in_.at("functions", 1)) return show_functions();
+  if (in_.accept("collations")) return show_collations();
   if (in_.accept("catalogs")) return show_objects(kCatalogs);
   if (in_.accept_any({"databases", "schemas", "namespaces"})) return show_objects(kDatabases);
   if (in_.accept("tables")) return show_objects(kTables);

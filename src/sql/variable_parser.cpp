@@ -72,7 +72,8 @@ PlanPtr CommandParser::set_variables() {
   Exprs values = in_.list([&] {
     set.names.push_back(object_name());
     in_.expect("=");
-    return grammar_.expression();
+    // As in Spark, a later value sees this one, as a lateral alias.
+    return grammar_.expr(first_, UnresolvedAlias{grammar_.expression(), {set.names.back().back()}});
   });
   set.row = plan(UnresolvedSelect{nullptr, std::move(values)});
   return plan(std::move(set));
