@@ -42,8 +42,11 @@ class SelectBuilder {
       add_item(resolver_.resolve_item(expr));
       outputs_.back().uses_alias = resolver_.take_used_alias();
       outputs_.back().written = without_alias(expr);
-      const bool field = expr->is<UnresolvedName>() && !outputs_.back().column;
-      if ((expr->is<UnresolvedAlias>() || field) && analysis_.settings.flag("spark.sql.lateralColumnAlias.enableImplicitResolution", true)) resolver_.add_lateral_alias(outputs_.back().named.column);
+      const auto* name = expr->as<UnresolvedName>();
+      const bool field = name && name->parts.size() > 1 && !outputs_.back().column;
+      if ((expr->is<UnresolvedAlias>() || field) &&
+          analysis_.settings.flag("spark.sql.lateralColumnAlias.enableImplicitResolution", true))
+        resolver_.add_lateral_alias(outputs_.back().named.column);
     }
   }
 

@@ -149,7 +149,11 @@ void create_table(Statement& statement, const CreateTable& create,
       if (!overwrites && catalog.store().find<TableDefinition>(table.database, table.name))
         throw table_exists(table);
     };
-    if (!overwrites && table.kind == TableKind::kManaged) remove_folder(location);
+    // The write claims the folder by making it, so that of two rivals only one succeeds.
+    const Location place = locate(location);
+    if (!overwrites && table.kind == TableKind::kManaged && place.storage->status(place.path) &&
+        is_vacant(location))
+      remove_folder(location);
     const SaveMode first_mode =
         table.kind == TableKind::kManaged ? SaveMode::kErrorIfExists : SaveMode::kAppend;
     partitions = write_rows(statement, table, in_table_order(rows, table),

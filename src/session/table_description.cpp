@@ -57,7 +57,8 @@ LocalData describe_column(const Statement& statement, const TableDefinition& tab
     const auto found = table.statistics.find(str_cat(figure, ' ', column->name));
     if (describe.extended) rows.push_back({figure, found == table.statistics.end() ? "NULL" : found->second});
   }
-  if (const auto text = metadata_text(column->metadata, kDefaultKey); text && describe.extended) rows.push_back({"default", text});
+  if (const auto text = metadata_text(column->metadata, kDefaultKey); text && describe.extended)
+    rows.push_back({"default", text});
   return text_rows({"info_name", "info_value"}, rows);
 }
 }  // namespace

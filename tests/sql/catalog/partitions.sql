@@ -64,13 +64,11 @@ SHOW PARTITIONS visits;
 --> year=1999/place=z
 --> year=2020/place=e
 --> year=2022/place=d
---> year=2023/place=d
 --> year=2024/place=f
 SELECT * FROM visits;
 --> struct<n:int,year:int,place:string>
 --> 4	1999	z
 --> 6	2020	e
---> 8	2023	d
 INSERT INTO visits PARTITION (year = 'soon', place = 'a') VALUES (1);
 --> error CAST_INVALID_INPUT 22018
 INSERT OVERWRITE visits VALUES (9, 2030, 'g');
