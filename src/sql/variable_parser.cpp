@@ -72,8 +72,11 @@ PlanPtr CommandParser::set_variables() {
   Exprs values = in_.list([&] {
     set.names.push_back(object_name());
     in_.expect("=");
-    // As in Spark, a later value sees this one, as a lateral alias.
-    return grammar_.expr(first_, UnresolvedAlias{grammar_.expression(), {set.names.back().back()}});
+    // As in Spark, a later value sees this one as a lateral alias, unless this is just a name.
+    const ExprPtr value = grammar_.expression();
+    return value->is<UnresolvedName>()
+               ? value
+               : grammar_.expr(first_, UnresolvedAlias{value, {set.names.back().back()}});
   });
   set.row = plan(UnresolvedSelect{nullptr, std::move(values)});
   return plan(std::move(set));

@@ -12,6 +12,10 @@ SET VAR width = '12', label = width;
 SELECT width, label;
 --> struct<width:int,label:string>
 --> 12	12
+SET VAR label = other, other = label;
+SELECT label, other;
+--> struct<label:string,other:string>
+--> none	12
 SET VAR (width, label) = (SELECT 1, 'x' WHERE false);
 SELECT width, label;
 --> struct<width:int,label:string>
