@@ -190,9 +190,8 @@ Value read_interval(TokenCursor& in) {
     }
     if (slot) return Value::of_integer(type, *slot);
     // Without its first field's digits, a text that is only too long is well formed.
-    if (const size_t digit = text.find_first_of("0123456789"),
-        end = text.find_first_not_of("0123456789", digit);
-        end != std::string::npos && parse_interval_fields('0' + text.substr(end), type)) {
+    if (const size_t digit = text.find_first_not_of("+-"), end = text.find_first_not_of("0123456789", digit);
+        end != std::string::npos && end > digit && parse_interval_fields('0' + text.substr(end), type)) {
       in.fail(first,
               type.is(TypeId::kYearMonthInterval) ? "INVALID_INTERVAL_FORMAT.INTERVAL_PARSING"
                                                   : "_LEGACY_ERROR_TEMP_0063",

@@ -101,7 +101,7 @@ class XmlWriting {
     if (type.is(kString)) return value.bytes();
     if (type.is(kBinary)) {
       std::string text;
-      append_binary(text, value.bytes(), BinaryStyle::kHexDiscrete);
+      append_binary(text, value.bytes(), options_.binary_style);
       return text;
     }
     if (type.physical() >= Physical::kString) throw unsupported(str_cat("XML text of ", type.sql()));

@@ -1,5 +1,6 @@
 #pragma once
 #include "codecs/record_options.h"
+#include "types/binary_text.h"
 
 namespace skiff {
 /// Spark's options for XML records, once they are read.
@@ -7,6 +8,7 @@ struct XmlOptions : RecordOptions {
   std::string attribute_prefix = "_";
   std::string value_tag = "_VALUE";  ///< The field for the text of an element that has more than text.
   std::optional<std::string> null_value;
+  BinaryStyle binary_style = BinaryStyle::kHexDiscrete;
 
   // For reading.
   std::string wildcard_column = "xs_any";

@@ -35,7 +35,7 @@ FunctionEntry making_timestamp(std::string_view description, std::optional<TypeI
         if (const size_t given = call.arguments.size(); given < 6) {
           if (given > (fixed_type == kTimestampNtz ? 2 : 3))
             throw_argument_count(call.name, "a date and a time, or 6", given);
-          return bind_date_at_time(call, type);
+          return bind_date_at_time(call, fixed_type.value_or(kTimestamp));
         }
         const bool strict = call.settings.ansi && !lenient;
         const auto make = [type](int32_t year, int32_t month, int32_t day, int64_t hour, int64_t minute,

@@ -66,7 +66,7 @@ std::string offset_text(const Token& token, int32_t offset) {
   std::string text = str_cat(prefixed ? "GMT" : "", offset < 0 ? '-' : '+',
                              zero_padded(size / 3600, prefixed && form == 1 ? 1 : 2));
   if (form > 1 || size / 60 % 60 != 0) text += str_cat(colon, zero_padded(size / 60 % 60, 2));
-  if (form > 3 && size % 60 != 0) text += str_cat(colon, zero_padded(size % 60, 2));
+  if ((form > 3 || prefixed) && size % 60 != 0) text += str_cat(colon, zero_padded(size % 60, 2));
   return text;
 }
 

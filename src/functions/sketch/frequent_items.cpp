@@ -9,6 +9,7 @@
 
 #include "functions/aggregate/group_state.h"
 #include "functions/sketch/item_hash.h"
+#include "types/collation.h"
 #include "types/decimal.h"
 
 namespace skiff {
@@ -92,7 +93,8 @@ FrequentItems::FrequentItems(Type type, int64_t tracked)
 uint64_t FrequentItems::hash_of(std::string_view item) const {
   uint64_t code = 0;
   if (type_.is(kString)) {
-    code = java_string_hash(item);
+    code = is_collated(type_) ? java_string_hash(collation_key(item, type_.collation()))
+                              : java_string_hash(item);
   } else if (type_.is(kBoolean)) {
     code = item[0] != 0 ? 1231 : 1237;
   } else {
@@ -105,7 +107,10 @@ uint64_t FrequentItems::hash_of(std::string_view item) const {
 void FrequentItems::place(std::string_view item, int64_t times) {
   const size_t mask = slots_.size() - 1;
   size_t at = hash_of(item) & mask;
-  while (slots_[at].count > 0 && slots_[at].item != item) at = (at + 1) & mask;
+  const auto differs = [&](std::string_view kept) {
+    return kept != item && (!is_collated(type_) || compare_collated(kept, item, type_.collation()) != 0);
+  };
+  while (slots_[at].count > 0 && differs(slots_[at].item)) at = (at + 1) & mask;
   if (slots_[at].count == 0) {
     slots_[at].item = item;
     ++used_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "functions/aggregate/group_state.h"
+#include "types/collation.h"
 
 namespace skiff {
 namespace {
@@ -47,7 +48,11 @@ std::optional<std::array<uint64_t, 2>> sketch_hash(const Cell& item) {
     const double value = real_of(item);
     put_bytes(buffer, std::isnan(value) ? double{NAN} : value + 0.0);
   }
-  const std::string_view bytes = physical == Physical::kString ? item.text() : buffer;
+  const CollationId collation = item.vector->type.collation();
+  const bool keyed = is_collated(item.vector->type);
+  if (keyed && compare_collated(item.text(), "", collation) != 0)
+    buffer = collation_key(item.text(), collation);
+  const std::string_view bytes = physical == Physical::kString && !keyed ? item.text() : buffer;
   return bytes.empty() ? std::nullopt : std::optional(murmur3_128(bytes));
 }
 

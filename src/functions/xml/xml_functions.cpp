@@ -60,6 +60,7 @@ XmlOptions read_xml_options(const OptionMap& given_map, RecordUse use, const Sql
   const GivenOptions given("XML", given_map, settings);
   XmlOptions options;
   given.read_shared(options, use);
+  options.binary_style = binary_style(settings);
   given.refuse("rowValidationXSDPath");
   given.refuse("prefersDecimal", "false");
   given.read_text(options.attribute_prefix, "attributePrefix");

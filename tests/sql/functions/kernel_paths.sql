@@ -28,3 +28,19 @@ SET spark.sql.legacy.timeParserPolicy = LEGACY;
 SELECT from_json('{"d":"26/October/2015"}', 'd DATE', map('dateFormat', 'dd/MMMMM/yyyy'));
 --> struct<from_json({"d":"26/October/2015"}):struct<d:date>>
 --> {2015-10-26}
+SELECT hll_sketch_estimate(hll_sketch_agg(s)), theta_sketch_estimate(theta_sketch_agg(s)),
+  approx_top_k(s,1)[0].count from (select v collate utf8_lcase_rtrim s from values 'a','A ','b',' ' t(v));
+--> struct<hll_sketch_estimate(hll_sketch_agg(s, 12)):bigint,theta_sketch_estimate(theta_sketch_agg(s, 12)):bigint,approx_top_k(s, 1, 10000)[0].count:bigint>
+--> 2	2	2
+SET spark.sql.timestampType = TIMESTAMP_NTZ;
+--> struct<key:string,value:string>
+--> spark.sql.timestampType	TIMESTAMP_NTZ
+SELECT make_timestamp(date'2020-01-01');
+--> struct<make_timestamp(DATE '2020-01-01'):timestamp>
+--> 2020-01-01 00:00:00
+SET spark.sql.binaryOutputStyle = BASE64;
+--> struct<key:string,value:string>
+--> spark.sql.binaryOutputStyle	BASE64
+SELECT to_xml(named_struct('b', x'41')) like '%QQ<%' AS styled;
+--> struct<styled:boolean>
+--> true
