@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import tempfile
+import sys
 import time
 from pathlib import Path
 
@@ -28,6 +29,7 @@ class Server:
             [EXECUTABLE, "serve", "--port", "0", "--conf", warehouse, *options],
             stdout=subprocess.PIPE,
             text=True,
+            env={**os.environ, "PYSPARK_PYTHON": sys.executable, "PYTHONPATH": str(ROOT / "python")},
         )
         self.url = self.process.stdout.readline().split()[-1]
 

@@ -11,6 +11,7 @@ class Catalog;
 struct UnresolvedAsOfJoin;
 struct UnresolvedNearestJoin;
 struct UnresolvedObservation;
+struct UnresolvedPythonRows;
 
 struct Analysis {
   const Catalog& catalog;
@@ -74,6 +75,9 @@ Relation resolve(const UnresolvedSample& node, Analysis& analysis);
 Relation resolve(const UnresolvedHint& node, Analysis& analysis);
 /// A filter that may hold window functions.
 Relation qualify(const Relation& input, const ExprPtr& condition, bool selects_windows, Analysis& analysis);
+
+// python_calls.cpp
+Relation resolve(const UnresolvedPythonRows& node, Analysis& analysis);
 
 // observations.cpp
 Relation resolve(const UnresolvedObservation& node, Analysis& analysis);

@@ -6,6 +6,7 @@
 #include "analyzer/pivots.h"
 #include "catalog/catalog.h"
 #include "plan/observation.h"
+#include "plan/python.h"
 #include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
@@ -44,8 +45,8 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedDrop, UnresolvedFilter, UnresolvedSort, UnresolvedLimit, UnresolvedTail,
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
-                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedObservation>(
-          plan, analysis);
+                      UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedPythonRows,
+                      UnresolvedObservation>(plan, analysis);
   relation = marked_if_cached(*plan, std::move(relation), analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.

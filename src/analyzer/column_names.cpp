@@ -323,7 +323,9 @@ class Speller {
       return str_cat(spec.frame == WindowSpec::Frame::kRows ? "ROWS" : "RANGE", " BETWEEN ",
                      spell_bound(spec.lower, spec), " AND ", spell_bound(spec.upper, spec));
     }
-    const UnresolvedCall& call = *window.function->as<UnresolvedCall>();
+    const UnresolvedCall python;
+    const UnresolvedCall& call =
+        window.function->is<UnresolvedCall>() ? *window.function->as<UnresolvedCall>() : python;
     const std::string name = ascii_lower(call.name);
     if (name == "lag" || name == "lead") {
       const std::string bound = str_cat(
@@ -360,6 +362,10 @@ const UnresolvedName* named_source(const ExprPtr& expr) {
 std::string subquery_name(const UnresolvedSubquery& subquery, const std::vector<std::string>& outer_names,
                           const Spellings& spellings, const SqlSettings& settings) {
   return Speller(spellings, settings).spell_subquery(subquery, str_join(outer_names, ", ", std::identity()));
+}
+
+std::string spell(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings) {
+  return Speller(spellings, settings).spell(expr);
 }
 
 std::string column_name(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings) {

@@ -16,6 +16,8 @@ struct Spellings {
 
 /// The name that Spark gives to the column of an unresolved expression without an alias.
 std::string column_name(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings);
+/// How the expression shows within another's name.
+std::string spell(const ExprPtr& expr, const Spellings& spellings, const SqlSettings& settings);
 /// `outer_names` are the columns that the subquery reads from enclosing queries.
 std::string subquery_name(const UnresolvedSubquery& subquery, const std::vector<std::string>& outer_names,
                           const Spellings& spellings, const SqlSettings& settings);

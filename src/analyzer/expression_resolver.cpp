@@ -15,6 +15,7 @@
 #include "functions/scalar.h"
 #include "plan/calls.h"
 #include "plan/collations.h"
+#include "plan/python.h"
 #include "plan/rewrite.h"
 #include "types/collation.h"
 
@@ -56,7 +57,9 @@ std::vector<ParameterSlot> slots_of(const FunctionEntry* entry) {
 }  // namespace
 
 ExprPtr ExpressionResolver::resolve(const ExprPtr& expr) try {
-  ExprPtr resolved = reach_ != Reach::kNone && (expr->is<UnresolvedName>() || expr->is<UnresolvedExtract>()) ? resolve_part(expr) : resolve_node(expr);
+  ExprPtr resolved = reach_ != Reach::kNone && (expr->is<UnresolvedName>() || expr->is<UnresolvedExtract>())
+                         ? resolve_part(expr)
+                         : resolve_node(expr);
   if (!expr->is<Literal>()) spellings_.types[expr.get()] = resolved->type;
   return resolved;
 } catch (SparkError& error) {
@@ -69,7 +72,8 @@ ExprPtr ExpressionResolver::resolve_part(const ExprPtr& expr) try {
 } catch (const SparkError& error) {
   const ExprPtr* root = &expr;
   while ((*root)->is<UnresolvedExtract>()) root = &(*root)->as<UnresolvedExtract>()->child;
-  const bool lacks_part = error.condition() == "INVALID_EXTRACT_BASE_FIELD_TYPE" || error.condition() == "FIELD_NOT_FOUND";
+  const bool lacks_part =
+      error.condition() == "INVALID_EXTRACT_BASE_FIELD_TYPE" || error.condition() == "FIELD_NOT_FOUND";
   if (!lacks_part || !(*root)->is<UnresolvedName>() || passed_over_) throw;
   passed_over_ = find(*(*root)->as<UnresolvedName>()).column;
   ExprPtr other = find(*(*root)->as<UnresolvedName>()).column ? resolve_node(expr) : nullptr;
@@ -95,6 +99,10 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
     return settings().default_collation == kBinaryCollation ? expr
                                                             : recollate(expr, settings().default_collation);
   if (expr->is<UnresolvedName>()) return resolve_name(expr);
+  const auto* over = expr->as<UnresolvedWindow>();
+  if (const ExprPtr python = as_python_call(over ? over->function : expr))
+    return resolve_python(over ? over->function : expr, *python->as<PythonCall>(),
+                          over ? &over->spec : nullptr);
   if (const auto* call = expr->as<UnresolvedCall>()) {
     if (ExprPtr inlined = resolve_routine_call(expr)) return inlined;
     if (const ExprPtr positional = by_position(*call, expr->origin)) {
@@ -120,7 +128,7 @@ ExprPtr ExpressionResolver::resolve_node(const ExprPtr& expr) {
     const ExprPtr child = resolve(extract->child);
     return make_extract(child, resolve(extract->key), settings(), expr->origin);
   }
-  if (const auto* window = expr->as<UnresolvedWindow>()) return resolve_window(*window, *this);
+  if (over) return resolve_window(*over, *this);
   if (const auto* subquery = expr->as<UnresolvedSubquery>()) {
     const ptrdiff_t earlier = std::ssize(analysis_.outer_names);
     ExprPtr resolved = resolve_subquery(*subquery);
@@ -171,8 +179,9 @@ std::vector<Item> ExpressionResolver::resolve_arguments(const UnresolvedCall& ca
           !star->plan_id && star->pattern.empty())
         return {{make_literal(Value::of_int(1)), {}}};
       const std::vector<Item> columns = expand(*star);
-      if (name == "count" && call.arguments.size() == 1 && !call.distinct && star->target.size() == 1 && !columns.empty() &&
-          columns[0].source && !settings().flag("spark.sql.legacy.allowStarWithSingleTableIdentifierInCount")) {
+      if (name == "count" && call.arguments.size() == 1 && !call.distinct && star->target.size() == 1 &&
+          !columns.empty() && columns[0].source &&
+          !settings().flag("spark.sql.legacy.allowStarWithSingleTableIdentifierInCount")) {
         throw_analysis("INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
                        "`count(table.*)` is unclear: write `count(*)`, or list the columns.");
       }

@@ -3,6 +3,8 @@
 #include "analyzer/column_names.h"
 
 namespace skiff {
+struct PythonCall;
+
 /// One output of a SELECT, or one argument that a star stands for.
 struct Item {
   ExprPtr expr;
@@ -52,6 +54,11 @@ class ExpressionResolver {
   ExprPtr by_position(const UnresolvedCall& call, const OriginPtr& origin);
   /// A field or element. If the nearest column of the name has no such part, one further below may.
   ExprPtr resolve_part(const ExprPtr& expr);
+  // python_calls.cpp
+  /// An unresolved PythonCall, if the expression is one or calls a registered Python function; else null.
+  ExprPtr as_python_call(const ExprPtr& expr);
+  ExprPtr resolve_python(const ExprPtr& written, const PythonCall& call, const WindowSpec* window);
+
   ExprPtr resolve_node(const ExprPtr& expr);
   ExprPtr resolve_name(const ExprPtr& expr);
   // These give null for a name or a call that is not of their kind.

@@ -5,6 +5,7 @@
 #include "catalog/session_objects.h"
 #include "catalog/variables.h"
 #include "errors/spark_error.h"
+#include "plan/python.h"
 #include "types/sql_settings.h"
 
 namespace skiff {
@@ -36,6 +37,7 @@ class Catalog {
   const CachedPlans& cached_plans() const { return cached_plans_; }
   ViewStore& global_views() { return global_views_; }
   auto& temp_routines(this auto& self) { return self.temp_routines_; }
+  auto& python_functions(this auto& self) { return self.python_functions_; }
   auto& variables(this auto& self) { return self.variables_; }
   /// Adds a temporary view, which is global if its database says so. Throws if the name is taken, unless
   /// `replace` is set.
@@ -79,6 +81,7 @@ class Catalog {
   ViewStore temp_views_;
   CachedPlans cached_plans_;
   SessionObjects<RoutineDefinition> temp_routines_;
+  SessionObjects<PythonFunction> python_functions_;
   SessionObjects<Variable> variables_;
   SessionObjects<std::string> choices_;  ///< What USE and SET PATH have chosen.
 };

@@ -12,9 +12,10 @@ constexpr size_t kMaxTrailerMessageBytes = 1024;
 constexpr int kInternalStatusCode = 13;
 
 /// The JVM classes of Spark's exception, the most specific first.
-std::vector<std::string> classes_of(ErrorKind kind) {
+std::vector<std::string> classes_of(const SparkError& error) {
   const std::string spark = "org.apache.spark.";
-  switch (kind) {
+  if (error.condition() == "PYTHON_EXCEPTION") return {spark + "api.python.PythonException"};
+  switch (error.kind()) {
     case ErrorKind::kSpark:
       return {spark + "SparkException"};
     case ErrorKind::kAnalysis:
@@ -58,7 +59,7 @@ void describe_context(const Origin& origin, proto::FetchErrorDetailsResponse::Qu
 }  // namespace
 
 RpcFailure to_failure(const SparkError& error, ClientSession* client) {
-  const std::vector<std::string> classes = classes_of(error.kind());
+  const std::vector<std::string> classes = classes_of(error);
   google::rpc::ErrorInfo info;
   info.set_reason(classes[0]);
   info.set_domain("org.apache.spark");
@@ -81,7 +82,7 @@ void fetch_error_details(ClientSession& client, const proto::FetchErrorDetailsRe
   if (!error) return;
   response.set_root_error_idx(0);
   auto& details = *response.add_errors();
-  for (const std::string& name : classes_of(error->kind())) details.add_error_type_hierarchy(name);
+  for (const std::string& name : classes_of(*error)) details.add_error_type_hierarchy(name);
   details.set_message(describe_error(*error));
   auto& throwable = *details.mutable_spark_throwable();
   if (!error->condition().empty()) throwable.set_error_class(error->condition());

@@ -151,6 +151,9 @@ class Execution {
       run_write(statement_, write, translator_.analyzed(write.input()));
     } else if (const auto& write_to = command.write_operation_v2(); command.has_write_operation_v2()) {
       run_write(statement_, write_to, translator_.analyzed(write_to.input()));
+    } else if (const auto& function = command.register_function(); command.has_register_function()) {
+      client_.session.catalog.python_functions().put(function.function_name(),
+                                                     translator_.python_function(function));
     } else if (command.has_checkpoint_command()) {
       const PlanPtr plan = translator_.analyzed(command.checkpoint_command().relation());
       response.mutable_checkpoint_command_result()->mutable_relation()->set_relation_id(

@@ -120,8 +120,10 @@ ExprPtr Translator::expr(const Expression& expression) {
       return window(expression.window(), origin_of(expression));
     case Expression::kSubqueryExpression:
       return subquery(expression.subquery_expression());
-    case Expression::kCommonInlineUserDefinedFunction:
-      throw unsupported("user-defined functions");
+    case Expression::kCommonInlineUserDefinedFunction: {
+      const auto& function = expression.common_inline_user_defined_function();
+      return located(PythonCall{python_function(function), exprs(function.arguments())});
+    }
     default:
       throw unsupported(str_cat("the expression ", case_name(expression, expression.expr_type_case())));
   }

@@ -75,6 +75,10 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
                          .condition = join.has_join_condition() ? expr(join.join_condition()) : nullptr,
                          .lateral = true});
     }
+    case Relation::kMapPartitions:
+    case Relation::kGroupMap:
+    case Relation::kCoGroupMap:
+      return python_rows(relation);
     case Relation::kAsOfJoin:
       return as_of_join(relation.as_of_join());
     case Relation::kNearestByJoin:

@@ -27,6 +27,7 @@ class Translator {
   PlanPtr analyzed(const proto::Relation& relation) { return statement_.analyze(plan(relation)); }
   /// A query or a command, from a relation that holds SQL text.
   PlanPtr parsed_sql(const proto::Relation& relation);
+  PythonFunction python_function(const proto::CommonInlineUserDefinedFunction& function) const;
 
  private:
   using ProtoExprs = google::protobuf::RepeatedPtrField<proto::Expression>;
@@ -43,6 +44,9 @@ class Translator {
   PlanPtr repartition(const proto::RepartitionByExpression& repartition);
   PlanPtr rewritten(const proto::Relation& relation);
   PlanPtr statistics(const proto::Relation& relation);
+
+  // python_translator.cpp
+  PlanPtr python_rows(const proto::Relation& relation);
 
   // leaf_translator.cpp
   PlanPtr leaf(const proto::Relation& relation);

@@ -2,6 +2,7 @@
 
 #include "eval/evaluator.h"
 #include "plan/expressions.h"
+#include "plan/python.h"
 #include "plan/rewrite.h"
 #include "vector/builder.h"
 
@@ -9,7 +10,7 @@ namespace skiff {
 bool is_foldable(const ExprPtr& expr) {
   if (expr->is<Literal>()) return true;
   const auto needs_plan = [](const Expr& node) {
-    return node.is<AggregateCall>() || node.is<WindowCall>() || node.is<Subquery>();
+    return node.is<AggregateCall>() || node.is<WindowCall>() || node.is<Subquery>() || node.is<PythonCall>();
   };
   return !expr->is<Lambda>() && !expr->is<ColumnRef>() && !any_expr(expr, needs_plan) &&
          is_deterministic(expr) && free_columns(expr).empty();

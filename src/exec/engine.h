@@ -9,7 +9,9 @@
 
 namespace skiff {
 class MemoryManager;
+class PythonHost;
 class Scheduler;
+struct SqlSettings;
 class Table;
 class Writer;
 class QueryContext;
@@ -32,6 +34,8 @@ class Engine {
 struct ExecutionOptions {
   RowIndex batch_rows = 4096;
   bool force_spill = false;  ///< Every spillable block goes to disk as soon as it is unpinned.
+  PythonHost* python = nullptr;
+  const SqlSettings* settings = nullptr;  ///< For Python.
 };
 
 /// One run of an optimized plan. `run` and `write` block the calling thread, the query's driver, which needs

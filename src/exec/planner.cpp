@@ -6,6 +6,7 @@
 #include "exec/aggregate.h"
 #include "exec/join.h"
 #include "exec/ordered_results.h"
+#include "exec/python_operators.h"
 #include "exec/repartition.h"
 #include "exec/row_operators.h"
 #include "exec/scan.h"
@@ -79,6 +80,10 @@ Stream Planner::stream_of(const Plan& plan, const RuntimeFilters& filters) {
   }
   if (const auto* repartition = plan.as<Repartition>())
     return repartition_stream(context_, stats, *repartition, stream_of(*repartition->input));
+  if (const auto* python = plan.as<PythonColumns>())
+    return python_columns_stream(context_, stats, *python, stream_of(*python->input, filters));
+  if (const auto* python = plan.as<PythonRows>())
+    return python_rows_stream(context_, stats, *python, stream_of(*python->input));
   if (const auto* node = plan.as<Union>()) return union_stream(stats, *node, filters);
   if (const auto* limit = plan.as<Limit>()) return limit_stream(stats, *limit);
   if (const auto* tail = plan.as<Tail>()) return tail_stream(stats, *tail);

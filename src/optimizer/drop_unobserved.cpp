@@ -2,6 +2,7 @@
 
 #include "functions/function.h"
 #include "optimizer/passes.h"
+#include "plan/python.h"
 
 namespace skiff {
 namespace {
@@ -12,7 +13,7 @@ struct Observed {
 
 /// What the node sees of its inputs, or passes on to those who see `above`.
 Observed observed_below(const Plan& plan, Observed above) {
-  if (!is_deterministic_node(plan)) return {true, true};
+  if (!is_deterministic_node(plan) || plan.is<PythonColumns>() || plan.is<PythonRows>()) return {true, true};
   if (const auto* aggregate = plan.as<Aggregate>()) {
     // The last digits of a sum of doubles depend on the order too.
     const auto sees_order = [](const NamedExpr& named) {

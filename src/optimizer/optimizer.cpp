@@ -6,7 +6,7 @@
 
 namespace skiff {
 PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const OptimizerOptions& options) {
-  PlanPtr result = remove_subqueries(plan, settings);
+  PlanPtr result = extract_python(remove_subqueries(plan, settings));
   // These two also spare the errors of values that the result does not need, as Spark's optimizer does.
   if (!options.enabled) return push_down_limits(prune_columns(result));
   result = simplify_expressions(result, settings);

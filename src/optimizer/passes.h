@@ -9,8 +9,10 @@
 namespace skiff {
 class Estimator;
 
-/// Subqueries and lateral joins become ordinary joins. The only pass that the engine cannot do without.
+/// Subqueries and lateral joins become ordinary joins. The engine cannot do without this pass.
 PlanPtr remove_subqueries(const PlanPtr& plan, const SqlSettings& settings);
+/// Python calls become nodes of their own, which the engine needs too.
+PlanPtr extract_python(const PlanPtr& plan);
 PlanPtr simplify_expressions(const PlanPtr& plan, const SqlSettings& settings);
 PlanPtr merge_projections(const PlanPtr& plan);
 /// Also infers filters through equalities and out of ORs, and turns outer joins inner where a filter allows.

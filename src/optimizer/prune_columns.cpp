@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "optimizer/passes.h"
+#include "plan/python.h"
 #include "plan/recursion.h"
 
 namespace skiff {
@@ -76,6 +77,11 @@ PlanPtr trim(const PlanPtr& plan, const ColumnSet& needed) {
     Window trimmed = *window;
     keep_needed(trimmed.functions, needed);
     return trimmed.functions.empty() ? trim(window->input, needed) : make_plan(std::move(trimmed));
+  }
+  if (const auto* python = plan->as<PythonColumns>()) {
+    PythonColumns trimmed = *python;
+    keep_needed(trimmed.calls, needed);
+    return trimmed.calls.empty() ? trim(python->input, needed) : make_plan(std::move(trimmed));
   }
   return plan;
 }

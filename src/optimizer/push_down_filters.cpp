@@ -4,6 +4,7 @@
 #include "optimizer/nulls.h"
 #include "optimizer/passes.h"
 #include "plan/join_keys.h"
+#include "plan/python.h"
 #include "types/collation.h"
 
 // Conditions go where Spark's own optimizer puts them, so one that can raise sees no row that it would not
@@ -159,6 +160,8 @@ Exprs extract_passing(const Plan& plan, Exprs& conditions) {
     return aggregate->keys.empty() ? Exprs{} : extract_defined(conditions, aggregate->keys);
   if (const auto* explode = plan.as<Explode>())
     return extract_readers(conditions, ids_of(explode->input->output));
+  if (const auto* python = plan.as<PythonColumns>())
+    return extract_readers(conditions, ids_of(python->input->output));
   if (const auto* window = plan.as<Window>()) {
     ColumnSet partition;
     for (const ExprPtr& key : window->partition) {

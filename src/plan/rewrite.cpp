@@ -3,6 +3,7 @@
 #include "functions/function.h"
 #include "plan/expressions.h"
 #include "plan/node_ops.h"
+#include "plan/python.h"
 
 namespace skiff {
 namespace {
@@ -98,11 +99,14 @@ PlanPtr transform_up(const PlanPtr& plan, PlanRewrite rewrite) {
 }
 
 bool is_deterministic(const ExprPtr& expr) {
-  return !any_function(expr, &ScalarFunction::deterministic, false);
+  const auto varies = [](const Expr& node) {
+    return node.is<PythonCall>() && !node.as<PythonCall>()->function.deterministic;
+  };
+  return !any_function(expr, &ScalarFunction::deterministic, false) && !any_expr(expr, varies);
 }
 
 bool can_raise(const ExprPtr& expr) {
   return any_function(expr, &ScalarFunction::can_raise, true) ||
-         any_expr(expr, [](const Expr& node) { return node.is<Subquery>(); });
+         any_expr(expr, [](const Expr& node) { return node.is<Subquery>() || node.is<PythonCall>(); });
 }
 }  // namespace skiff

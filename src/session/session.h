@@ -4,6 +4,7 @@
 #include "catalog/catalog.h"
 #include "exec/engine.h"
 #include "session/settings.h"
+#include "udf/worker_pool.h"
 
 namespace skiff {
 struct RuntimeOptions {
@@ -20,6 +21,7 @@ struct Runtime {
   const RuntimeOptions options;
   const std::string user;  ///< Whom the process runs as.
   Engine engine;
+  PythonParent python;
   Metastore metastore;
   ViewStore global_views;
 };
@@ -27,11 +29,15 @@ struct Runtime {
 /// One user's settings and views. Many statements may use it at once; a copy is a clone.
 struct Session {
   explicit Session(Runtime& shared)
-      : runtime(shared), settings(shared.options.settings), catalog(shared.metastore, shared.global_views) {}
+      : runtime(shared),
+        settings(shared.options.settings),
+        catalog(shared.metastore, shared.global_views),
+        python(shared.python) {}
 
   Runtime& runtime;
   Settings settings;
   Catalog catalog;
   SessionObjects<bool> created_tables;  ///< The calls of `createTable` that have been carried out.
+  WorkerPool python;
 };
 }  // namespace skiff

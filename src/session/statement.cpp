@@ -65,7 +65,9 @@ void Statement::with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use) {
   Query query(
       session_.runtime.engine, plan,
       {.batch_rows = static_cast<RowIndex>(std::min(std::stoi(setting("skiff.batchRows")), kMaxBatchRows)),
-       .force_spill = setting("skiff.forceSpill") == "true"});
+       .force_spill = setting("skiff.forceSpill") == "true",
+       .python = &session_.python,
+       .settings = &settings_});
   {
     const std::scoped_lock lock(mutex_);
     if (cancelled_) throw operation_cancelled();

@@ -1,0 +1,48 @@
+#include "plan/python.h"
+
+#include <algorithm>
+
+#include "plan/node_ops.h"
+#include "types/json_string.h"
+#include "types/type_json.h"
+
+namespace skiff {
+SKIFF_EXPR(PythonCall);
+SKIFF_PLAN(PythonColumns);
+SKIFF_PLAN(PythonRows);
+SKIFF_PLAN(UnresolvedPythonRows);
+
+// python/skiff/worker/kinds.py names these numbers.
+bool PythonFunction::aggregates() const {
+  return std::ranges::contains(std::array{202, 217, 252, 254}, eval_type);
+}
+bool PythonFunction::iterates() const {
+  return std::ranges::contains(std::array{204, 205, 207, 251}, eval_type);
+}
+
+Attributes PythonColumns::output() const {
+  Attributes columns = input->output;
+  for (const NamedExpr& named : calls) columns.push_back(named.column);
+  return columns;
+}
+
+std::string describe_python_task(const Exprs& calls, int32_t partition, const SqlSettings& settings) {
+  const auto describe = [](const ExprPtr& expr) {
+    const PythonCall& call = *expr->as<PythonCall>();
+    const auto type_of = [](const ExprPtr& argument) { return type_to_json(argument->type); };
+    return str_cat(R"({"kind":)", call.function.eval_type, R"(,"version":)",
+                   json_string(call.function.version), R"(,"type":)", type_to_json(call.function.type),
+                   R"(,"arguments":[)", str_join(call.arguments, ",", type_of), R"(],"keywords":[)",
+                   str_join(call.keywords, ",", json_string), "]}");
+  };
+  std::string chosen;
+  for (const auto& [key, value] : settings.overrides) {
+    if (key.starts_with("spark.sql.") || key.starts_with("spark.executorEnv."))
+      chosen += str_cat(chosen.empty() ? "" : ",", json_string(key), ':', json_string(value));
+  }
+  return str_cat(R"({"partition":)", partition, R"(,"settings":{)", chosen, R"(},"calls":[)",
+                 str_join(calls, ",", describe), "]}");
+}
+
+SparkError python_exception(std::string_view text) { return {ErrorKind::kSpark, "PYTHON_EXCEPTION", text}; }
+}  // namespace skiff

@@ -1,0 +1,80 @@
+#pragma once
+#include "errors/function_ref.h"
+#include "errors/spark_error.h"
+#include "plan/plans.h"
+#include "types/sql_settings.h"
+
+// Users' Python code in plans, and the interface through which it runs.
+namespace skiff {
+struct PythonFunction {
+  std::string name;
+  std::string command;  ///< The pickled function.
+  std::string version;  ///< Of the Python that pickled it: "3.12".
+  int32_t eval_type;    ///< PySpark's number for the kind of function.
+  Type type;
+  bool deterministic = true;
+  SKIFF_FIELDS(name, command, version, eval_type, type, deterministic)
+
+  /// Whether it makes one value of a group's rows.
+  bool aggregates() const;
+  /// Whether it is given an iterator over each whole partition.
+  bool iterates() const;
+};
+
+/// A call, resolved or not. Once resolved, one that aggregates has one argument: an array that holds a struct
+/// of the written arguments for each row. The optimizer moves each into a PythonColumns.
+struct PythonCall {
+  PythonFunction function;
+  Exprs arguments;
+  std::vector<std::string> keywords{};  ///< The names of the last written arguments.
+  SKIFF_FIELDS(function, arguments, keywords)
+};
+
+/// Gives the input's columns, then the calls'. Each is a PythonCall, and all are of one kind.
+struct PythonColumns {
+  PlanPtr input;
+  NamedExprs calls;
+  SKIFF_FIELDS(input, calls)
+  Attributes output() const;
+};
+
+/// Gives the rows that `call` makes of its arguments. `columns` have new ids.
+struct PythonRows {
+  PlanPtr input;
+  ExprPtr call;
+  Attributes columns;
+  SKIFF_FIELDS(input, call, columns)
+  Attributes output() const { return columns; }
+};
+
+/// `mapInPandas` and its kin; with `keys`, `applyInPandas` and its kin, on one input or on two.
+struct UnresolvedPythonRows {
+  PythonFunction function;
+  std::vector<PlanPtr> inputs;
+  std::vector<Exprs> keys{};  ///< For each input.
+  SKIFF_FIELDS(function, inputs, keys)
+};
+
+/// One run of some functions over a stream of batches.
+struct PythonTask {
+  std::string description;  ///< JSON, which python/skiff/worker/task.py reads.
+  std::vector<std::string_view> commands;
+  /// An Arrow IPC stream; empty at the end.
+  FunctionRef<std::string()> next_input;
+  FunctionRef<void(std::string_view)> take_output;
+  /// Called now and then while waiting; it throws to stop the task.
+  FunctionRef<void()> check;
+};
+
+class PythonHost {
+ public:
+  virtual ~PythonHost() = default;
+  /// Waits until the task has ended, so it is never called on a worker thread. Many may run at once.
+  virtual void run(const PythonTask& task) = 0;
+};
+
+/// The description of a task of PythonCalls, whose arguments in turn are the input's columns.
+std::string describe_python_task(const Exprs& calls, int32_t partition, const SqlSettings& settings);
+/// A failure in the user's code, with its traceback.
+SparkError python_exception(std::string_view text);
+}  // namespace skiff
