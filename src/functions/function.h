@@ -19,7 +19,6 @@ struct Argument {
   /// Set for a lambda: resolves its body for parameters of the given types and returns the body's type.
   std::function<Argument(const std::vector<Field>& parameters)> bind_lambda{};
   std::string_view column_name{};   ///< Set if the argument is a column or a field.
-  bool explicit_collation = false;  ///< Its collation comes from COLLATE, and outranks a column's.
 };
 
 struct SortDirection {

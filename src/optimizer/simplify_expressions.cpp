@@ -3,7 +3,9 @@
 #include "errors/spark_error.h"
 #include "eval/fold.h"
 #include "optimizer/passes.h"
+#include "functions/function.h"
 #include "plan/calls.h"
+#include "plan/join_keys.h"
 
 namespace skiff {
 namespace {
@@ -114,6 +116,10 @@ ExprPtr simplify(const ExprPtr& expr, const SqlSettings& settings) {
   if (const auto* any = expr->as<Or>()) return factor_or(live_terms(any->terms, true));
   if (const auto* negation = expr->as<Not>()) return negated(negation->child);
   if (const auto* branches = expr->as<Case>()) return simplify_case(expr, *branches);
+  if (const auto* field = expr->as<GetField>()) {
+    const auto* built = field->child->as<Call>();
+    if (built != nullptr && built->function->name == "named_struct") return built->arguments[(2 * field->index) + 1];
+  }
   if (const auto* in = expr->as<InList>(); in != nullptr && in->list.size() == 1) {
     return simplify(make_compare(CompareOp::kEqual, in->value, in->list[0]), settings);
   }
@@ -124,6 +130,19 @@ ExprPtr simplify(const ExprPtr& expr, const SqlSettings& settings) {
   }
   return unwrap_cast(expr, *compare, settings);
 }
+
+bool is_empty(const PlanPtr& plan) { return plan->is<Limit>() && plan->as<Limit>()->count == 0; }
+
+/// Whether an input without rows leaves the node without any, so that its other input need not run, or raise.
+bool is_emptied(const Plan& plan) {
+  if (const auto* join = plan.as<Join>()) {
+    const bool needs_right = join->kind == JoinKind::kInner || join->kind == JoinKind::kRight || join->kind == JoinKind::kSemi;
+    return (is_empty(join->left) && !keeps_unmatched(join->kind, Side::kRight)) || (is_empty(join->right) && needs_right);
+  }
+  if (const auto* aggregate = plan.as<Aggregate>()) return !aggregate->keys.empty() && is_empty(aggregate->input);
+  if (const auto* filter = plan.as<Filter>()) return is_empty(filter->input);
+  return plan.is<Project>() && is_empty(plan.as<Project>()->input);
+}
 }  // namespace
 
 PlanPtr simplify_expressions(const PlanPtr& plan, const SqlSettings& settings) {
@@ -133,6 +152,7 @@ PlanPtr simplify_expressions(const PlanPtr& plan, const SqlSettings& settings) {
                  ? root
                  : transform_up(root, [&](const ExprPtr& expr) { return simplify(expr, settings); });
     });
+    if (is_emptied(*simpler)) return make_plan(Limit{simpler, 0});
     const auto* filter = simpler->as<Filter>();
     if (filter == nullptr || !filter->condition->is<Literal>()) return simpler;
     return is_boolean(filter->condition, true) ? filter->input : make_plan(Limit{filter->input, 0});
