@@ -12,7 +12,7 @@ from pyspark.sql.pandas.types import to_arrow_type
 
 from skiff.worker.task import Task
 
-_BITS = {types.ByteType: 8, types.ShortType: 16, types.IntegerType: 32, types.LongType: 64}
+_BITS: dict[type, int] = {types.ByteType: 8, types.ShortType: 16, types.IntegerType: 32, types.LongType: 64}
 _CLASSES: dict[type, type | tuple[type, ...]] = {
     types.BooleanType: bool,
     types.FloatType: float,
