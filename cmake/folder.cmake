@@ -11,15 +11,18 @@ if(SKIFF_QUICK OR SKIFF_SANITIZERS)
   set(SKIFF_HOT_LEVEL ${SKIFF_COLD_LEVEL})
 endif()
 
-# Parsing the standard library would be a third of each file's compile time. The first folder precompiles it.
-function(skiff_precompile library)
-  if(library STREQUAL "skiff_errors")
+# Parsing the standard library would be a third of each file's compile time. The first cold folder and the first
+# hot one precompile it, each for its level.
+function(skiff_precompile library hot)
+  if(library MATCHES "^skiff_(errors|memory)$")
     target_precompile_headers(${library} PRIVATE
       <algorithm> <array> <atomic> <bit> <charconv> <cmath> <cstring> <deque> <functional> <map> <memory>
       <mutex> <numeric> <optional> <set> <span> <string> <tuple> <unordered_map> <unordered_set> <variant>
       <vector>)
   elseif(library STREQUAL "skiff_connect")
     target_precompile_headers(${library} PRIVATE <spark/connect/base.pb.h>)
+  elseif(hot AND NOT SKIFF_HOT_LEVEL STREQUAL SKIFF_COLD_LEVEL)
+    target_precompile_headers(${library} REUSE_FROM skiff_memory)
   elseif(NOT library STREQUAL "skiff_cli")  # gRPC's flags differ.
     target_precompile_headers(${library} REUSE_FROM skiff_errors)
   endif()
@@ -43,7 +46,7 @@ function(skiff_folder name)
     else()
       target_compile_options(${library} PRIVATE ${SKIFF_COLD_LEVEL})
     endif()
-    skiff_precompile(${library})
+    skiff_precompile(${library} ${folder_HOT})
     if(SKIFF_QUICK)  # Unoptimized, GCC passes Highway's vectors wrongly.
       list(FILTER sources INCLUDE REGEX "/(simd|search|rle_decoder)\\.cpp$")
       set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

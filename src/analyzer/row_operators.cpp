@@ -71,7 +71,8 @@ Relation filter(const Relation& input, const ExprPtr& condition, Analysis& analy
 }
 
 /// Whether the name is one of the query's own columns, and not of an enclosing query's.
-bool offers(const Relation& input, const ExprPtr& name, ExpressionResolver::Reach reach, const Analysis& analysis) {
+bool offers(const Relation& input, const ExprPtr& name, ExpressionResolver::Reach reach,
+            const Analysis& analysis) {
   Analysis own{analysis.catalog, analysis.settings};
   try {
     ExpressionResolver(own, input.scope, reach).resolve(name);
@@ -109,12 +110,15 @@ PlanPtr resolve_keys(const Relation& input, SortKeys& keys, bool ordinals, Expre
   plan = extract_windows(plan, exprs);
   for (size_t i = 0; i < keys.size(); ++i) {
     refuse_pending(exprs[i], "ORDER BY");
-    any_expr(exprs[i], [](const Expr& expr) {
-      const auto* subquery = expr.as<Subquery>();
-      if (subquery && subquery->kind != SubqueryKind::kScalar)
-        throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_IN_EXISTS_SUBQUERY", "ORDER BY takes no IN or EXISTS subquery.");
-      return false;
-    });
+    // Above an aggregation Spark takes one that is a grouping key.
+    if (any_expr(exprs[i],
+                 [](const Expr& expr) {
+                   return expr.is<Subquery>() && expr.as<Subquery>()->kind != SubqueryKind::kScalar;
+                 }) &&
+        !input.scope->aggregation) {
+      throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_IN_EXISTS_SUBQUERY",
+                     "ORDER BY takes no IN or EXISTS subquery.");
+    }
     require_orderable("order by", exprs[i]->type);
     keys[i].expr = exprs[i];
   }
