@@ -14,6 +14,12 @@ std::optional<size_t> find_corrupt_column(const Type& type, const RecordOptions&
       str_cat("The column `", options.corrupt_column, "` holds bad records, so it must be a string."));
 }
 
+void check_single_variant_column(const Schema& schema, const std::string& name) {
+  if (schema.size() == 1 && schema[0].name == name && schema[0].type.is(TypeId::kVariant)) return;
+  throw SparkError(ErrorKind::kAnalysis, "INVALID_SINGLE_VARIANT_COLUMN",
+                   str_cat("With singleVariantColumn, the schema must be `", name, "` VARIANT alone."));
+}
+
 void throw_malformed_record(std::string_view format, std::string_view record,
                             std::string_view sub_condition) {
   constexpr size_t kShownBytes = 200;

@@ -9,6 +9,7 @@ namespace skiff {
 struct TemporalFormat {
   std::function<std::optional<TimestampText>(std::string_view text)> parse;
   std::function<std::string(int64_t utc_micros, const TimeZone& zone)> format;
+  bool is_given = false;  ///< By the user.
 };
 
 /// The options that JSON, CSV and XML share, once they are read.
@@ -22,6 +23,8 @@ struct RecordOptions {
 
   // For reading.
   bool fail_fast = false;
+  bool drops_malformed = false;
+  bool prefers_ntz = false;  ///< Whether a timestamp without a zone is inferred as one.
   std::string corrupt_column;
 };
 }  // namespace skiff

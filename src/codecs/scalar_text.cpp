@@ -1,5 +1,6 @@
 #include "codecs/scalar_text.h"
 
+#include "codecs/quick_scalars.h"
 #include "errors/str_cat.h"
 #include "types/decimal.h"
 #include "types/interval_text.h"
@@ -40,7 +41,11 @@ std::optional<int64_t> time_of_text(std::string_view text, const Type& type, con
 }
 
 std::optional<int64_t> timestamp_of_text(std::string_view text, const RecordOptions& options) {
-  if (!options.timestamp.parse) return parse_timestamp(text, *options.zone, options.now_micros);
+  if (!options.timestamp.parse) {
+    return quick_timestamp(text, options.zone).or_else([&] {
+      return parse_timestamp(text, *options.zone, options.now_micros);
+    });
+  }
   return options.timestamp.parse(text).transform([&](const TimestampText& parsed) {
     return (parsed.zone ? parsed.zone : options.zone)->to_utc(parsed.local_micros);
   });
@@ -54,6 +59,7 @@ std::optional<int64_t> timestamp_ntz_of_text(std::string_view text, const Tempor
 
 bool append_scalar_text(std::string_view text, const Type& type, const RecordOptions& options,
                         VectorBuilder& out) {
+  if (with_quick_reader(type, options, [&](const auto& append) { return append(text, out); })) return true;
   switch (type.id()) {
     case kNull:
       out.append_null();
@@ -119,12 +125,18 @@ std::string scalar_text(const Value& value, const RecordOptions& options) {
 }
 
 bool spells_date(std::string_view text, const RecordOptions& options) {
+  if (!options.date.parse && quick_date(text)) return true;
   const std::optional<int32_t> day = date_of_text(text, options.date);
   return day && (options.date.parse || format_date(*day) == text);
 }
 
 bool spells_timestamp(std::string_view text, const RecordOptions& options) {
   return timestamp_of_text(text, options).has_value();
+}
+
+std::optional<TypeId> timestamp_type_of(std::string_view text, const RecordOptions& options) {
+  if (options.prefers_ntz && timestamp_ntz_of_text(text, options.timestamp_ntz)) return kTimestampNtz;
+  return spells_timestamp(text, options) ? std::optional(kTimestamp) : std::nullopt;
 }
 
 Value guess_scalar(std::string_view text, const RecordOptions& options) {

@@ -30,6 +30,8 @@ std::string scalar_text(const Value& value, const RecordOptions& options);
 /// Whether the text is a date in the options' pattern, or else exactly as in 2020-01-02.
 bool spells_date(std::string_view text, const RecordOptions& options);
 bool spells_timestamp(std::string_view text, const RecordOptions& options);
+/// Which kind of timestamp the text is inferred as, if any.
+std::optional<TypeId> timestamp_type_of(std::string_view text, const RecordOptions& options);
 /// The first of a long, decimal, date, timestamp, boolean and string that the text is, for a variant.
 Value guess_scalar(std::string_view text, const RecordOptions& options);
 }  // namespace skiff

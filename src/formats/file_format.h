@@ -60,11 +60,20 @@ class FileEncoder {
   virtual std::unique_ptr<FileSink> start(std::unique_ptr<OutputFile> file) const = 0;
 };
 
-/// Both functions check the format's own options, and throw SparkError.
+/// What a format must be told whose files have no schema of their own.
+struct RecordSchema {
+  Schema columns;                           ///< All but those that only name folders.
+  std::map<std::string, Value> defaults{};  ///< What a column is in a record that lacks it.
+};
+
+/// The functions check the format's own options, and throw SparkError.
 struct FileFormat {
   std::string_view name;
+  /// Null for a format of records, which has the last two instead.
   FileOpener (*make_opener)(const Options& options);
   std::unique_ptr<FileEncoder> (*make_encoder)(const Schema& schema, const Options& options);
+  Schema (*infer_schema)(const Storage& storage, std::span<const FileStatus> files, const Options& options);
+  FileOpener (*make_record_opener)(const RecordSchema& schema, const Options& options);
 };
 
 /// Throws SparkError for a name that is no format of ours.

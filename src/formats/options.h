@@ -24,6 +24,7 @@ class Options {
       : options_(&options), settings_(&settings) {}
 
   const SqlSettings& settings() const { return *settings_; }
+  const SourceOptions& given() const { return *options_; }
   std::optional<std::string> text(OptionName name) const;
   /// These throw SparkError for a value of the wrong form.
   bool flag(OptionName name, bool otherwise) const;

@@ -37,8 +37,6 @@ class FileTable final : public Table {
         paths_(read.paths),
         settings_(options.settings().overrides),
         options_(read.options),
-        opener_(with_absent_columns(format_->make_opener(options), read.absent_columns,
-                                    options.settings().case_sensitive)),
         packing_(file_packing(options)),
         reopen_(read.reopen) {
     const bool case_sensitive = options.settings().case_sensitive;
@@ -52,7 +50,12 @@ class FileTable final : public Table {
       layout_ = discover_partitions(listing, schema_, options);
     }
     opened_.resize(layout_.files.size());
-    if (!read.schema) infer_schema(options);
+    if (format_->make_opener) {
+      opener_ = with_absent_columns(format_->make_opener(options), read.absent_columns, case_sensitive);
+      if (!read.schema) infer_schema(options);
+    } else {
+      open_records(read, options);
+    }
     check_unique_names(schema_, case_sensitive);
     check_unique_names(layout_.columns, case_sensitive);
     for (const Field& column : layout_.columns) {
@@ -149,6 +152,22 @@ class FileTable final : public Table {
     return opened_[file];
   } catch (...) {
     rethrow_naming_file(uri_of(file), "CANNOT_READ_FILE_FOOTER");
+  }
+
+  void open_records(const FileRead& read, const Options& options) {
+    if (!read.schema) {
+      std::vector<FileStatus> files;
+      files.reserve(layout_.files.size());
+      for (const PartitionedFile& file : layout_.files) files.push_back(file.status);
+      schema_ = format_->infer_schema(*storage_, files, options);
+    }
+    RecordSchema stored{schema_, read.absent_columns};
+    std::erase_if(stored.columns, [&](const Field& field) {
+      return read.schema && std::ranges::any_of(layout_.columns, [&](const Field& column) {
+               return same_name(field.name, column.name, options.settings().case_sensitive);
+             });
+    });
+    opener_ = format_->make_record_opener(stored, options);
   }
 
   void infer_schema(const Options& options) {

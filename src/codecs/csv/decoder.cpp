@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "codecs/bad_records.h"
+#include "codecs/json/inference.h"
+#include "codecs/quick_scalars.h"
 #include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
 #include "types/decimal.h"
@@ -36,10 +38,11 @@ CsvDecoder::CsvDecoder(Type type, CsvOptions options)
   }
 }
 
-bool CsvDecoder::append_field(std::string_view text, const Type& type, VectorBuilder& out) const {
-  const bool null = text == options_.null_value;
+bool append_csv_field(std::string_view text, const Type& type, const CsvOptions& options,
+                      VectorBuilder& out) {
+  const bool null = text == options.null_value;
   if (!null &&
-      append_scalar_text(type.is_floating() ? csv_real_text(text, options_) : text, type, options_, out))
+      append_scalar_text(type.is_floating() ? csv_real_text(text, options) : text, type, options, out))
     return true;
   out.append_null();
   return null;
@@ -53,7 +56,7 @@ bool CsvDecoder::decode(std::string_view record, CsvTokenizer& scratch, VectorBu
   for (size_t column = 0, next = 0; column < columns.size(); ++column) {
     if (column == corrupt_column_) continue;
     const std::string_view text = next < fields.size() ? fields[next++] : options_.null_value;
-    good = append_field(text, columns[column].type, out.child(column)) && good;
+    good = append_csv_field(text, columns[column].type, options_, out.child(column)) && good;
   }
   if (!good && options_.fail_fast) throw_malformed_record("CSV", record);
   if (corrupt_column_)
@@ -73,8 +76,33 @@ Type infer_csv_type(std::string_view field, const CsvOptions& options) {
     return Type::decimal(std::max(static_cast<int>(number->digits.size()), 1), 0);
   if (parse_double(csv_real_text(field, options))) return kDouble;
   if (options.prefers_date && spells_date(field, options)) return kDate;
-  if (spells_timestamp(field, options)) return kTimestamp;
+  if (const auto timestamp = timestamp_type_of(field, options)) return *timestamp;
   const std::string word = ascii_lower(field);
   return word == "true" || word == "false" ? kBoolean : kString;
+}
+
+void widen_csv_type(Type& type, std::string_view field, const CsvOptions& options) {
+  if (field.empty() || (type.is(kInt) && quick_integer<int32_t>(field)) ||
+      (type.is(kLong) && quick_integer<int64_t>(field)) || (type.is(kDouble) && quick_real<double>(field)) ||
+      (type.is(kDate) && !options.date.parse && quick_date(field)) ||
+      (type.is(kBoolean) && (field == "true" || field == "false")) || field == options.null_value)
+    return;
+  // Spark tries only the types from the one so far onwards.
+  if (type.is(kTimestamp) && spells_timestamp(field, options)) return;
+  if (type.is(kDate) && spells_date(field, options)) return;
+  if (type.is(kDouble) && !parse_double(csv_real_text(field, options))) {
+    type = kString;
+    return;
+  }
+  type = merge_csv_types(type, infer_csv_type(field, options), options);
+}
+
+Type merge_csv_types(const Type& left, const Type& right, const CsvOptions& options) {
+  if (left.is_integral() && right.is_integral()) return std::max(left.id(), right.id());
+  // A date in a pattern of its own could not be read as a timestamp.
+  if (left.is(kDate) != right.is(kDate) && !left.is(kNull) && !right.is(kNull) &&
+      (options.date.is_given || options.timestamp.is_given))
+    return kString;
+  return merge_json_types(left, right);
 }
 }  // namespace skiff

@@ -15,13 +15,17 @@ class CsvDecoder {
   const CsvOptions& options() const { return options_; }
 
  private:
-  bool append_field(std::string_view text, const Type& type, VectorBuilder& out) const;
-
   Type type_;
   CsvOptions options_;
   std::optional<size_t> corrupt_column_;
 };
 
+/// Appends one row, which is null if the result is false.
+bool append_csv_field(std::string_view text, const Type& type, const CsvOptions& options, VectorBuilder& out);
+
 /// A field's type as Spark infers it; the null type for a null.
 Type infer_csv_type(std::string_view field, const CsvOptions& options);
+/// Makes the type that is inferred for a column so far hold one more field.
+void widen_csv_type(Type& type, std::string_view field, const CsvOptions& options);
+Type merge_csv_types(const Type& left, const Type& right, const CsvOptions& options);
 }  // namespace skiff

@@ -1,6 +1,9 @@
 #include "codecs/csv/encoder.h"
 
-#include "codecs/scalar_text.h"
+#include <cctype>
+
+#include "codecs/byte_masks.h"
+#include "codecs/scalar_spelling.h"
 
 namespace skiff {
 namespace {
@@ -36,15 +39,19 @@ void append_csv_text(const Vector& flat, RowIndex row, const CsvOptions& options
     }
     out += map ? '}' : ']';
   } else {
-    out += scalar_text(value_at(flat, row), options);
+    spell_scalar(flat, row, options, out);
   }
 }
 
-void append_csv_field(std::string_view text, bool first, const CsvOptions& options, std::string& out) {
-  const bool quoted = options.quotes_all || text.contains(options.delimiter) ||
-                      text.find_first_of("\r\n") != std::string_view::npos ||
-                      text.starts_with(options.quote) ||
-                      (options.escapes_quotes && text.contains(options.quote)) ||
+bool holds_csv_syntax(std::string_view text, const CsvOptions& options) {
+  if (find_special(text.begin(), text.end(), ' ', options.delimiter[0], options.quote) == text.end())
+    return false;
+  return text.contains(options.delimiter) || text.contains('\r') || text.contains('\n') ||
+         text.starts_with(options.quote) || (options.escapes_quotes && text.contains(options.quote));
+}
+
+void write_csv_field(std::string_view text, bool first, const CsvOptions& options, std::string& out) {
+  const bool quoted = options.quotes_all || holds_csv_syntax(text, options) ||
                       (first && text.starts_with(options.comment != 0 ? options.comment : '#'));
   if (!quoted || options.quote == 0) {
     out += text;
@@ -61,18 +68,38 @@ void append_csv_field(std::string_view text, bool first, const CsvOptions& optio
 }
 }  // namespace
 
-void encode_csv(std::span<const VectorPtr> columns, RowIndex row, const CsvOptions& options,
-                std::string& out) {
+CsvEncoder::CsvEncoder(const CsvOptions& options) : options_(options) {
+  const auto is_in_scalars = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("+-.:").contains(static_cast<char>(letter));
+  };
+  has_bare_scalars_ = !options.quotes_all && !is_in_scalars(options.delimiter[0]) &&
+                      !is_in_scalars(options.quote) && !is_in_scalars(options.comment) &&
+                      !options.date.is_given && !options.timestamp.is_given &&
+                      !options.timestamp_ntz.is_given;
+}
+
+void CsvEncoder::encode(std::span<const VectorPtr> columns, RowIndex row, std::string& out) const {
+  const CsvOptions& options = options_;
   std::string scratch;
   for (size_t i = 0; i < columns.size(); ++i) {
-    if (i > 0) out += options.delimiter;
+    if (i > 0) options.delimiter.size() == 1 ? out += options.delimiter[0] : out += options.delimiter;
     if (columns[i]->is_null(row)) {
-      append_csv_field(options.null_value, i == 0, options, out);
+      write_csv_field(options.null_value, i == 0, options, out);
       continue;
     }
-    scratch.clear();
-    append_csv_text(*columns[i], row, options, scratch);
-    std::string_view text = scratch;
+    const Vector& flat = *columns[i];
+    std::string_view text;
+    if (flat.type.is(TypeId::kString)) {
+      text = flat.data<StringView>()[row].view();
+    } else if (has_bare_scalars_ && flat.physical != Physical::kString &&
+               flat.type.id() <= TypeId::kTimestampNtz) {
+      spell_scalar(flat, row, options, out);
+      continue;
+    } else {
+      scratch.clear();
+      append_csv_text(flat, row, options, scratch);
+      text = scratch;
+    }
     while (options.trims_leading && !text.empty() && static_cast<unsigned char>(text.front()) <= ' ')
       text.remove_prefix(1);
     while (options.trims_trailing && !text.empty() && static_cast<unsigned char>(text.back()) <= ' ')
@@ -80,7 +107,7 @@ void encode_csv(std::span<const VectorPtr> columns, RowIndex row, const CsvOptio
     if (text.empty() && options.empty_value == "\"\"") {
       out += options.empty_value;
     } else {
-      append_csv_field(text.empty() ? options.empty_value : text, i == 0, options, out);
+      write_csv_field(text.empty() ? options.empty_value : text, i == 0, options, out);
     }
   }
 }

@@ -5,8 +5,17 @@
 #include "vector/vector.h"
 
 namespace skiff {
-/// Appends a row of flat columns as a record, without a line break. Requires: no variant or spatial value is
-/// in them, and `options` can format timestamps of both kinds.
-void encode_csv(std::span<const VectorPtr> columns, RowIndex row, const CsvOptions& options,
-                std::string& out);
+/// Turns rows into CSV records.
+class CsvEncoder {
+ public:
+  /// Requires: `options` outlives it, and can format timestamps of both kinds.
+  explicit CsvEncoder(const CsvOptions& options);
+
+  /// Appends a row of flat columns, without a line break. Requires: no variant or spatial value is in them.
+  void encode(std::span<const VectorPtr> columns, RowIndex row, std::string& out) const;
+
+ private:
+  const CsvOptions& options_;
+  bool has_bare_scalars_;  ///< Whether no number, boolean, date or timestamp can need quotes.
+};
 }  // namespace skiff

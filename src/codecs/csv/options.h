@@ -24,6 +24,8 @@ struct CsvOptions : RecordOptions {
   std::string positive_infinity = "Inf";
   std::string negative_infinity = "-Inf";
   bool prefers_date = true;
+  size_t max_columns = 20'480;
+  size_t max_field_letters = SIZE_MAX;
 
   // For writing.
   bool quotes_all = false;

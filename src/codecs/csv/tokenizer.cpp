@@ -7,6 +7,12 @@ namespace {
 bool is_csv_blank(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 }  // namespace
 
+bool CsvTokenizer::at_record_end() const {
+  if (rest_.empty() || !line_separator_) return rest_.empty();
+  return line_separator_->empty() ? rest_[0] == '\n' || rest_[0] == '\r'
+                                  : rest_.starts_with(*line_separator_);
+}
+
 size_t CsvTokenizer::next_delimiter() const {
   const std::string& delimiter = options_->delimiter;
   return std::min(delimiter.size() == 1 ? rest_.find(delimiter[0]) : rest_.find(delimiter), rest_.size());
@@ -17,8 +23,10 @@ void CsvTokenizer::skip_blanks() {
 }
 
 std::string_view CsvTokenizer::take_unquoted() {
-  std::string_view text = rest_.substr(0, next_delimiter());
-  rest_.remove_prefix(text.size());
+  std::string_view text = rest_;
+  if (!line_separator_) rest_.remove_prefix(next_delimiter());
+  while (!at_field_end()) rest_.remove_prefix(1);
+  text.remove_suffix(rest_.size());
   while (options_->trims_trailing && !text.empty() && is_csv_blank(text.back())) text.remove_suffix(1);
   return text;
 }
@@ -60,10 +68,24 @@ bool CsvTokenizer::read_quoted() {
 }
 
 bool CsvTokenizer::split(std::string_view record) {
+  rest_ = record;
+  line_separator_.reset();
+  unescaped_.reserve(record.size());
+  return split_rest();
+}
+
+size_t CsvTokenizer::measure_record(std::string_view text, std::string_view separator) {
+  rest_ = text;
+  line_separator_ = separator;
+  split_rest();
+  while (!at_record_end()) rest_.remove_prefix(1);
+  return text.size() - rest_.size();
+}
+
+bool CsvTokenizer::split_rest() {
   fields_.clear();
   unescaped_.clear();
-  unescaped_.reserve(record.size());
-  for (rest_ = record;; rest_.remove_prefix(options_->delimiter.size())) {
+  for (;; rest_.remove_prefix(options_->delimiter.size())) {
     if (options_->trims_leading) skip_blanks();
     if (options_->quote != 0 && rest_.starts_with(options_->quote)) {
       if (!read_quoted()) return false;
@@ -71,7 +93,7 @@ bool CsvTokenizer::split(std::string_view record) {
       const std::string_view text = take_unquoted();
       fields_.push_back(text.empty() ? options_->null_value : text);
     }
-    if (rest_.empty()) return true;
+    if (at_record_end()) return true;
   }
 }
 }  // namespace skiff

@@ -15,11 +15,25 @@ struct JsonDecoder::Shape {
   explicit Shape(const Type& source) : type(source) {
     for (const Field& field : type.fields()) {
       positions[field.name] = children.size();
-      children.emplace_back(field.type);
+      children.emplace_back(field.type).name = field.name;
     }
   }
 
+  /// The place of a field, or the number of them. `guess` is tried first.
+  size_t find(std::string_view member, size_t guess) const {
+    if (guess < children.size() && children[guess].name == member && guess != corrupt_column) return guess;
+    if (children.size() > 8) {
+      const auto found = positions.find(member);
+      return found == positions.end() ? children.size() : found->second;
+    }
+    size_t place = 0;
+    while (place < children.size() && (children[place].name != member || place == corrupt_column)) ++place;
+    return place;
+  }
+
   Type type;
+  std::string_view name;
+  std::optional<Value> absent;
   std::vector<Shape> children;
   std::unordered_map<std::string_view, size_t> positions;
   std::optional<size_t> corrupt_column;
@@ -28,7 +42,11 @@ struct JsonDecoder::Shape {
 /// The reading of one record. A value that does not fit is null in a struct, but spoils a whole array or map.
 class JsonDecoder::Reading {
  public:
-  Reading(std::string_view record, const JsonOptions& options) : record_(record), options_(options) {}
+  Reading(std::string_view record, const JsonOptions& options) : record_(record), options_(options) {
+    members_.clear();
+  }
+
+  bool is_good() const { return !bad_; }
 
   void read_root(const JsonNode* root, const Shape& shape, VectorBuilder& out) {
     const bool object = root && root->is(JsonKind::kObject);
@@ -116,13 +134,15 @@ class JsonDecoder::Reading {
   void read_struct(const JsonNode& object, const Shape& shape, VectorBuilder& out) {
     const size_t first = members_.size();
     members_.resize(first + shape.children.size());
+    size_t place = SIZE_MAX;
     for (const JsonNode& member : object) {
-      const auto found = shape.positions.find(member.name);
-      if (found == shape.positions.end()) continue;
-      const size_t slot = first + found->second;
-      const Shape& field = shape.children[found->second];
+      const size_t found = shape.find(member.name, place + 1);
+      if (found == shape.children.size()) continue;
+      place = found;
+      const size_t slot = first + place;
+      const Shape& field = shape.children[place];
       if (probing_) {
-        read(member, field, out.child(found->second));
+        read(member, field, out.child(place));
       } else if (!members_[slot].node) {
         members_[slot].node = &member;
       } else {
@@ -133,7 +153,12 @@ class JsonDecoder::Reading {
     }
     for (size_t i = 0; i < shape.children.size(); ++i) {
       const JsonNode* member = members_[first + i].node;
-      if (i != shape.corrupt_column) read(member ? *member : kAbsent, shape.children[i], out.child(i));
+      const Shape& field = shape.children[i];
+      if (!member && field.absent) {
+        out.child(i).append(*field.absent);
+      } else if (i != shape.corrupt_column) {
+        read(member ? *member : kAbsent, field, out.child(i));
+      }
     }
     members_.resize(first);
     if (shape.corrupt_column) {
@@ -147,19 +172,33 @@ class JsonDecoder::Reading {
   const JsonOptions& options_;
   bool bad_ = false;
   bool probing_ = false;
-  std::vector<Member> members_;  ///< For each struct being read, the member for each field.
+  /// For each struct being read, the member for each field.
+  std::vector<Member>& members_ = []() -> std::vector<Member>& {
+    thread_local std::vector<Member> reused;
+    return reused;
+  }();
 };
 
-JsonDecoder::JsonDecoder(const Type& type, JsonOptions options) : options_(std::move(options)) {
+JsonDecoder::JsonDecoder(const Type& type, JsonOptions options, const std::map<std::string, Value>& defaults)
+    : options_(std::move(options)) {
   auto shape = std::make_shared<Shape>(type);
   shape->corrupt_column = find_corrupt_column(type, options_);
   if (shape->corrupt_column) shape->positions.erase(options_.corrupt_column);
+  for (const auto& [name, value] : defaults) {
+    if (shape->positions.contains(name)) shape->children[shape->positions[name]].absent = value;
+  }
   shape_ = std::move(shape);
 }
 
 void JsonDecoder::decode(std::string_view record, JsonDocument& scratch, VectorBuilder& out) const {
   const JsonNode* root = scratch.parse(record);
   if (scratch.was_blank()) return out.append_null();
-  Reading(record, options_).read_root(root, *shape_, out);
+  decode(root, record, out);
+}
+
+bool JsonDecoder::decode(const JsonNode* node, std::string_view record, VectorBuilder& out) const {
+  Reading reading(record, options_);
+  reading.read_root(node, *shape_, out);
+  return reading.is_good();
 }
 }  // namespace skiff

@@ -7,7 +7,9 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
+#include "codecs/byte_masks.h"
 #include "types/text_cursor.h"
 
 namespace skiff {
@@ -22,11 +24,11 @@ bool is_word_letter(unsigned char letter) {
 }  // namespace
 
 const JsonNode* JsonDocument::parse(std::string_view text) {
-  next_ = text.data();
+  begin_ = next_ = text.data();
   end_ = next_ + text.size();
   nodes_.clear();
   unescaped_.clear();
-  unescaped_.reserve(text.size());
+  if (unescaped_.capacity() < text.size()) unescaped_.reserve(text.size());
   skip_space();
   blank_ = next_ == end_;
   if (!read_value({}, 0)) return nullptr;
@@ -35,7 +37,9 @@ const JsonNode* JsonDocument::parse(std::string_view text) {
   return (root.is_number() ? is_json_space(peek()) : !is_word_letter(peek())) ? &root : nullptr;
 }
 
-bool JsonDocument::take(char letter) {
+bool JsonDocument::may_exceed_ascii() const { return !is_ascii(begin_, end_); }
+
+inline bool JsonDocument::take(char letter) {
   if (peek() != letter) return false;
   ++next_;
   return true;
@@ -47,13 +51,14 @@ bool JsonDocument::take(std::string_view word) {
   return true;
 }
 
-size_t JsonDocument::take_digits() {
-  const char* start = next_;
-  while (is_ascii_digit(peek())) ++next_;
-  return next_ - start;
+inline size_t JsonDocument::take_digits() {
+  const char* next = next_;
+  while (next < end_ && is_ascii_digit(*next)) ++next;
+  return next - std::exchange(next_, next);
 }
 
-void JsonDocument::skip_space() {
+inline void JsonDocument::skip_space() {
+  if (next_ < end_ && *next_ > ' ' && *next_ != '/') return;
   do {
     while (is_json_space(peek())) ++next_;
   } while (syntax_.comments && skip_comment());
@@ -82,9 +87,10 @@ bool JsonDocument::read_value(std::string_view name, int depth) {
   }
   if (first != '{' && first != '[') return read_bare_scalar(node);
   node.kind = first == '{' ? JsonKind::kObject : JsonKind::kArray;
-  ++next_;
+  const char* start = next_++;
   if (depth == kMaxDepth || !read_items(first == '{' ? '}' : ']', depth + 1)) return false;
   nodes_[index].extent = static_cast<uint32_t>(nodes_.size() - index);
+  nodes_[index].text = {start, next_};
   return true;
 }
 
@@ -100,7 +106,7 @@ bool JsonDocument::read_items(char closer, int depth) {
   return take(closer);
 }
 
-bool JsonDocument::read_name(std::string_view& name) {
+inline bool JsonDocument::read_name(std::string_view& name) {
   if (peek() == '"' || peek() == '\'') {
     if (!read_string(name)) return false;
   } else {
@@ -151,24 +157,25 @@ bool JsonDocument::read_number(JsonNode& node) {
   return digits <= kMaxNumberDigits;
 }
 
-bool JsonDocument::read_string(std::string_view& text) {
+inline std::string_view JsonDocument::take_plain(char quote) {
+  const char* start = next_;
+  next_ = find_special(start, end_, syntax_.control_characters ? 0 : ' ', quote, '\\');
+  return {start, next_};
+}
+
+inline bool JsonDocument::read_string(std::string_view& text) {
   const char quote = *next_++;
   if (quote == '\'' && !syntax_.single_quotes) return false;
-  const unsigned char lowest = syntax_.control_characters ? 0 : ' ';
-  const auto take_plain = [&] {
-    const char* start = next_;
-    next_ = std::find_if(start, end_, [&](char letter) {
-      return letter == quote || letter == '\\' || static_cast<unsigned char>(letter) < lowest;
-    });
-    return std::string_view(start, next_);
-  };
-  text = take_plain();
-  if (take(quote)) return true;
+  text = take_plain(quote);
+  return take(quote) || read_escaped_rest(quote, text);
+}
+
+bool JsonDocument::read_escaped_rest(char quote, std::string_view& text) {
   const size_t start = unescaped_.size();
   unescaped_ += text;
   while (take('\\')) {
     if (!read_escape()) return false;
-    unescaped_ += take_plain();
+    unescaped_ += take_plain(quote);
   }
   text = std::string_view(unescaped_).substr(start);
   return take(quote);

@@ -33,7 +33,7 @@ struct JsonNode {
   JsonKind kind = JsonKind::kNull;
   uint32_t extent = 1;      ///< The nodes that it takes, itself among them.
   std::string_view name{};  ///< Of an object's member.
-  std::string_view text{};  ///< A string without its quotes and escapes; any other scalar as written.
+  std::string_view text{};  ///< A string without its quotes and escapes; any other value as written.
 
   bool is(JsonKind other) const { return kind == other; }
   bool is_number() const { return is(JsonKind::kInteger) || is(JsonKind::kReal); }
@@ -55,6 +55,8 @@ class JsonDocument {
   const JsonNode* parse(std::string_view text);
   /// Whether the last text held only white space and comments.
   bool was_blank() const { return blank_; }
+  /// Whether the last text had a byte beyond ASCII.
+  bool may_exceed_ascii() const;
 
  private:
   char peek() const { return next_ < end_ ? *next_ : '\0'; }
@@ -69,10 +71,13 @@ class JsonDocument {
   bool read_bare_scalar(JsonNode& node);
   bool read_number(JsonNode& node);
   bool read_string(std::string_view& text);
+  bool read_escaped_rest(char quote, std::string_view& text);
+  std::string_view take_plain(char quote);
   bool read_escape();
   int32_t read_code_unit();
 
   JsonSyntax syntax_;
+  const char* begin_ = nullptr;
   const char* next_ = nullptr;
   const char* end_ = nullptr;
   bool blank_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecs/json/text.h"
+#include "codecs/scalar_spelling.h"
 #include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
 #include "types/binary_text.h"
@@ -58,10 +59,15 @@ class JsonWriting {
       write_map(*flat.children[0], flat.data<ListRange>()[row], type.fields()[1].type);
     } else if (type.is(kStruct)) {
       write_struct(flat, row, type.fields());
-    } else if (type.is_floating()) {
-      append_json_real(out_, java_text_of(value_at(flat, row)));
     } else if (type.is_numeric() || type.is(kBoolean)) {
-      out_ += java_text_of(value_at(flat, row));
+      const size_t start = out_.size();
+      spell_scalar(flat, row, options_, out_);
+      if (out_.back() == 'N' || out_.back() == 'y') out_.insert(start, 1, '"') += '"';  // NaN, Infinity
+    } else if ((type.is(kDate) && !options_.date.is_given) ||
+               (type.is(kTimestamp) && !options_.timestamp.is_given)) {
+      out_ += '"';
+      spell_scalar(flat, row, options_, out_);
+      out_ += '"';
     } else {
       write_string(scalar_text(value_at(flat, row), options_));
     }
@@ -108,7 +114,7 @@ class JsonWriting {
     if (out_.back() != '{') out_ += ',';
     if (options_.pretty) start_line();
     write_string(name);
-    out_ += options_.pretty ? " : " : ":";
+    options_.pretty ? out_ += " : " : out_ += ':';
   }
 
   void close_object() {

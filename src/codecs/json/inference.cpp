@@ -4,6 +4,8 @@
 #include <charconv>
 
 #include "casts/coercion.h"
+#include "codecs/scalar_text.h"
+#include "errors/spark_error.h"
 #include "types/decimal.h"
 
 namespace skiff {
@@ -24,10 +26,12 @@ std::optional<Type> written_decimal_type(std::string_view text) {
 Type infer_scalar_type(const JsonNode& node, const JsonOptions& options) {
   if (node.is(JsonKind::kNull) || node.text.empty()) return kNull;
   if (node.is(JsonKind::kString)) {
-    if (!options.prefers_decimal) return kString;
-    std::string digits(node.text);
-    std::erase(digits, ',');
-    return written_decimal_type(digits).value_or(kString);
+    if (options.prefers_decimal) {
+      std::string digits(node.text);
+      std::erase(digits, ',');
+      if (const auto decimal = written_decimal_type(digits)) return *decimal;
+    }
+    return options.infers_timestamps ? timestamp_type_of(node.text, options).value_or(kString) : kString;
   }
   if (options.primitives_as_string) return kString;
   if (node.is(JsonKind::kBoolean)) return kBoolean;
@@ -62,7 +66,44 @@ Type merge_sorted_fields(const Schema& left, const Schema& right, TypeId otherwi
   fields.insert(fields.end(), other, right.end());
   return Type::structure(std::move(fields));
 }
+
+/// Whether a value is sure to leave an inferred type as it is. It allocates nothing.
+bool is_covered(const JsonNode& node, const Type& type, const JsonOptions& options) {
+  if (type.is(kString) || node.is(JsonKind::kNull)) return true;
+  if (!node.is(JsonKind::kArray) && !node.is(JsonKind::kObject)) {
+    const Type own = infer_scalar_type(node, options);
+    return own.is(kNull) || (own.id() == type.id() && !own.is(kDecimal)) ||
+           (own.is(kLong) && type.is(kDouble));
+  }
+  if (!type.is(node.is(JsonKind::kArray) ? kArray : kStruct)) return false;
+  const Schema& fields = type.fields();
+  for (const JsonNode& item : node) {
+    const auto field = type.is(kArray)
+                           ? fields.begin()
+                           : std::ranges::lower_bound(fields, item.name, {}, [](const Field& other) {
+                               return std::string_view(other.name);
+                             });
+    if (field == fields.end() || (type.is(kStruct) && field->name != item.name) ||
+        !is_covered(item, field->type, options))
+      return false;
+  }
+  return true;
+}
 }  // namespace
+
+void widen_json_row(Type& row, const JsonNode* root, const JsonOptions& options) {
+  if (root && root->is(JsonKind::kArray)) {
+    for (const JsonNode& item : *root) widen_json_row(row, &item, options);
+  } else if (root && (root->is(JsonKind::kObject) || root->is(JsonKind::kNull))) {
+    if (!is_covered(*root, row, options)) row = merge_json_types(row, infer_json_type(*root, options));
+  } else if (options.fail_fast) {
+    throw SparkError(ErrorKind::kSpark,
+                     root ? "INVALID_JSON_RECORD_TYPE" : "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+                     "A record is not a JSON object, and the mode is FAILFAST.");
+  } else if (!options.drops_malformed) {
+    row = merge_json_types(row, Type::structure({{options.corrupt_column, kString}}));
+  }
+}
 
 Type infer_json_type(const JsonNode& node, const JsonOptions& options) {
   if (node.is(JsonKind::kArray)) {

@@ -7,6 +7,8 @@ namespace skiff {
 /// Spark's options for JSON, once they are read.
 struct JsonOptions : RecordOptions {
   JsonSyntax syntax;
+  /// Whether a value that is read as a string keeps its white space and digits, as it does in files.
+  bool keeps_source_text = false;
 
   // For writing.
   bool ignore_null_fields = true;
@@ -14,6 +16,7 @@ struct JsonOptions : RecordOptions {
 
   // For inferring a type.
   bool primitives_as_string = false;
+  bool infers_timestamps = false;
   bool prefers_decimal = false;
   bool drop_null_fields = false;
 };

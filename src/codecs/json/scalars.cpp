@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "codecs/json/text.h"
+#include "codecs/quick_scalars.h"
 #include "codecs/scalar_text.h"
 #include "types/real_text.h"
 
@@ -13,7 +14,8 @@ namespace skiff {
 namespace {
 template <class T>
 std::optional<T> json_integer(const JsonNode& node) {
-  return node.is(JsonKind::kInteger) ? whole_number<T>(node.text) : std::nullopt;
+  if (!node.is(JsonKind::kInteger)) return std::nullopt;
+  return quick_integer<T>(node.text).or_else([&] { return whole_number<T>(node.text); });
 }
 
 /// Spark takes up to 255 as a byte, and wraps it.
@@ -25,8 +27,9 @@ std::optional<int16_t> json_byte(const JsonNode& node) {
 /// Empty, which is no number, for a value that is not a real.
 std::string_view json_real_text(const JsonNode& node, const JsonSyntax& syntax) {
   if (node.is(JsonKind::kInteger) && node.text == "-0") return "0";
+  if (node.is_number()) return node.text;
   const bool word = syntax.non_numeric_numbers && std::ranges::contains(kJsonNonNumericNumbers, node.text);
-  return node.is_number() || word ? node.text : "";
+  return word ? node.text : "";
 }
 
 bool append_base64_bytes(std::string_view text, VectorBuilder& out) {
@@ -71,9 +74,8 @@ bool decode_json_scalar(const JsonNode& node, const Type& type, const JsonOption
     case kLong:
       return append_if_read<int64_t>(out, json_integer<int64_t>(node));
     case kFloat:
-      return append_if_read<float>(out, parse_float(json_real_text(node, options.syntax)));
     case kDouble:
-      return append_if_read<double>(out, parse_double(json_real_text(node, options.syntax)));
+      return append_scalar_text(json_real_text(node, options.syntax), type, options, out);
     case kDecimal:
       return append_scalar_text(node.text, type, options, out);
     case kTimestamp:
@@ -82,7 +84,9 @@ bool decode_json_scalar(const JsonNode& node, const Type& type, const JsonOption
                                               [](uint64_t seconds) { return seconds * kMicrosPerSecond; }));
     case kString: {
       std::string scratch;
-      out.append_string(json_as_string(node, scratch));
+      out.append_string(options.keeps_source_text || node.is(JsonKind::kString)
+                            ? node.text
+                            : json_as_string(node, scratch));
       return true;
     }
     default:

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "codecs/byte_masks.h"
 #include "types/real_text.h"
 #include "types/text_cursor.h"
 #include "types/value_text.h"
@@ -26,7 +27,10 @@ void append_json_integer(std::string& out, std::string_view text) {
 void append_json_string(std::string& out, std::string_view text, AstralCharacters astral) {
   out += '"';
   size_t copied = 0;
-  for (size_t i = 0; i < text.size();) {
+  const size_t plain = astral == AstralCharacters::kPlain
+                           ? find_special(text.begin(), text.end(), ' ', '"', '\\') - text.begin()
+                           : 0;
+  for (size_t i = plain; i < text.size();) {
     const auto letter = static_cast<unsigned char>(text[i]);
     const bool pair = letter >= 0xf0 && astral == AstralCharacters::kEscaped;
     if (letter >= ' ' && letter != '"' && letter != '\\' && !pair) {

@@ -45,7 +45,9 @@ StrayQuote stray_quote_named(const std::string& name) {
 }
 
 CsvOptions csv_options_at(const CallSite& call, size_t index, RecordUse use) {
-  return read_csv_options(options_argument(call, index, use), use, call.settings);
+  const OptionMap given = options_argument(call, index, use);
+  GivenOptions("CSV", given, call.settings).refuse("maxCharsPerColumn", "-1");
+  return read_csv_options(given, use, call.settings);
 }
 
 ScalarFunction bind_from_csv(const CallSite& call) {
@@ -75,7 +77,7 @@ ScalarFunction bind_to_csv(const CallSite& call) {
     throw_mismatch(call.name, "UNSUPPORTED_INPUT_TYPE", str_cat("it cannot write ", type.sql()));
   const auto write = [options](const Row& row, VectorBuilder& out) {
     std::string text;
-    encode_csv(row[0].vector->children, row[0].row, options, text);
+    CsvEncoder(options).encode(row[0].vector->children, row[0].row, text);
     text.empty() ? out.append_null() : out.append_string(text);
   };
   ScalarFunction function = bind_rows(call, types_of(call), kString, write, kNullable | kRaises);
@@ -103,7 +105,8 @@ CsvOptions read_csv_options(const OptionMap& given_map, RecordUse use, const Sql
   const bool writing = use == RecordUse::kWrite;
   CsvOptions options;
   given.read_shared(options, use);
-  given.refuse("maxCharsPerColumn", "-1");
+  given.read_limit(options.max_field_letters, "maxCharsPerColumn");
+  given.read_limit(options.max_columns, "maxColumns");
   options.delimiter = unescaped_delimiter(given.text("sep").value_or(given.text("delimiter").value_or(",")));
   read_csv_letter(given, options.quote, "quote");
   read_csv_letter(given, options.escape, "escape");

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
 #include "functions/datetime/session_pattern.h"
 #include "types/collation.h"
@@ -28,6 +29,8 @@ OptionMap options_argument(const CallSite& call, size_t index, RecordUse use) {
     throw SparkError(ErrorKind::kAnalysis, "PARSE_MODE_UNSUPPORTED",
                      "A function cannot drop a row: its mode must be PERMISSIVE or FAILFAST.");
   }
+  if (use != RecordUse::kWrite && given.contains("singlevariantcolumn"))
+    throw unsupported("the option singleVariantColumn in a function");
   return given;
 }
 
@@ -51,6 +54,17 @@ void GivenOptions::read_flag(bool& flag, std::string_view option, std::string_vi
   }
 }
 
+void GivenOptions::read_limit(size_t& limit, std::string_view option) const {
+  const auto value = text(option);
+  if (!value) return;
+  const auto number = whole_number<int32_t>(*value);
+  if (!number) {
+    throw SparkError(ErrorKind::kIllegalArgument, "",
+                     str_cat("The option ", option, " must be a whole number, not \"", *value, "\"."));
+  }
+  limit = *number < 0 ? SIZE_MAX : *number;
+}
+
 void GivenOptions::refuse(std::string_view option, std::string_view harmless) const {
   if (const auto value = text(option); value && ascii_lower(*value) != harmless)
     throw unsupported(str_cat("the ", format_, " option ", option));
@@ -72,11 +86,12 @@ TemporalFormat GivenOptions::format(std::string_view option, RecordUse use,
               std::string written;
               pattern->format(written, micros, zone);
               return written;
-            }};
+            },
+            given.has_value()};
   } catch (const SparkError& error) {
     // As in Spark, a bad pattern fails only the values that need it.
     return {[error](std::string_view) -> std::optional<TimestampText> { throw error; },
-            [error](int64_t, const TimeZone&) -> std::string { throw error; }};
+            [error](int64_t, const TimeZone&) -> std::string { throw error; }, true};
   }
 }
 
@@ -84,7 +99,6 @@ void GivenOptions::read_shared(RecordOptions& options, RecordUse use) const {
   refuse("locale", "en-us");
   if (use != RecordUse::kWrite) {
     refuse("enableDateTimeParsingFallback");
-    refuse("singleVariantColumn");
   }
   options.zone = &TimeZone::named(text("timeZone").value_or(settings_.time_zone));
   options.now_micros = settings_.now_micros;
@@ -93,6 +107,8 @@ void GivenOptions::read_shared(RecordOptions& options, RecordUse use) const {
   options.timestamp = format("timestampFormat", use, "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
   options.timestamp_ntz = format("timestampNTZFormat", use, "yyyy-MM-dd'T'HH:mm:ss.SSS");
   options.fail_fast = ascii_lower(text("mode").value_or("")) == "failfast";
+  options.drops_malformed = ascii_lower(text("mode").value_or("")) == "dropmalformed";
+  options.prefers_ntz = settings_.timestamp_type == TypeId::kTimestampNtz;
   options.corrupt_column =
       text("columnNameOfCorruptRecord", "spark.sql.columnNameOfCorruptRecord").value_or("_corrupt_record");
 }

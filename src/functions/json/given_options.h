@@ -23,6 +23,8 @@ class GivenOptions {
   /// These leave the value as it is if the option is not given.
   void read_text(std::string& value, std::string_view option) const;
   void read_flag(bool& flag, std::string_view option, std::string_view setting = {}) const;
+  /// A negative number stands for no limit.
+  void read_limit(size_t& limit, std::string_view option) const;
   /// Refuses any value but `harmless`.
   void refuse(std::string_view option, std::string_view harmless = {}) const;
   void read_shared(RecordOptions& options, RecordUse use) const;

@@ -21,7 +21,6 @@ void refuse_missing_json_options(const GivenOptions& given, RecordUse use) {
     return;
   }
   for (const std::string_view option : {"maxNestingDepth", "maxNumLen", "maxStringLen"}) given.refuse(option);
-  if (use == RecordUse::kInfer) given.refuse("inferTimestamp", "false");
 }
 }  // namespace
 
@@ -34,6 +33,7 @@ JsonOptions read_json_options(const OptionMap& given_map, RecordUse use, const S
   given.read_flag(options.ignore_null_fields, "ignoreNullFields", "spark.sql.jsonGenerator.ignoreNullFields");
   given.read_flag(options.pretty, "pretty");
   given.read_flag(options.primitives_as_string, "primitivesAsString");
+  given.read_flag(options.infers_timestamps, "inferTimestamp");
   given.read_flag(options.prefers_decimal, "prefersDecimal");
   given.read_flag(options.drop_null_fields, "dropFieldIfAllNull");
   return options;

@@ -1,0 +1,182 @@
+#include "formats/json/json_format.h"
+
+#include <algorithm>
+
+#include "codecs/bad_records.h"
+#include "codecs/json/decoder.h"
+#include "codecs/json/encoder.h"
+#include "codecs/json/inference.h"
+#include "formats/records/charset.h"
+#include "formats/records/record_file.h"
+#include "formats/records/text_encoder.h"
+#include "functions/json/option_map.h"
+
+namespace skiff {
+namespace {
+struct JsonFileOptions : JsonOptions {
+  JsonFileOptions(const Options& options, RecordUse use)
+      : JsonOptions(read_json_options(options.given(), use, options.settings())),
+        framing{charset_option(options), !options.flag({"multiLine"}, false), line_separator_option(options)},
+        variant_column(options.text({"singleVariantColumn"})) {
+    keeps_source_text = !options.text({"encoding"}) && !options.text({"charset"}) &&
+                        options.settings().flag("spark.sql.json.enableExactStringParsing", true);
+  }
+
+  Framing framing;
+  std::optional<std::string> variant_column;
+};
+
+/// Null if the record is malformed.
+const JsonNode* parse_stored_json(std::string_view record, JsonDocument& document) {
+  const JsonNode* root = document.parse(record);
+  return document.may_exceed_ascii() && !is_utf8(record) ? nullptr : root;
+}
+
+bool holds_only_objects(const JsonNode& array) {
+  for (const JsonNode& item : array) {
+    if (!item.is(JsonKind::kObject)) return false;
+  }
+  return true;
+}
+
+/// An object is a row, and so is each element of an array of objects.
+class JsonReader final : public RowReader {
+ public:
+  JsonReader(const FileSplit& split, const JsonFileOptions& options, const Schema& columns,
+             const std::map<std::string, Value>& defaults)
+      : RowReader(columns),
+        options_(options),
+        records_(read_lines(split, options.framing)),
+        reads_variant_(options.variant_column && !columns.empty()),
+        decoder_(reads_variant_ ? Type(TypeId::kVariant) : row_type(), options, defaults),
+        document_(options.syntax) {}
+
+ private:
+  Outcome append_row(VectorBuilder& out) override {
+    while (element_ == elements_end_) {
+      const std::optional<std::string_view> record = records_->next();
+      if (!record) return Outcome::kEnd;
+      record_ = *record;
+      const JsonNode* root = parse_stored_json(record_, document_);
+      if (document_.was_blank()) continue;
+      if (!root) record_ = repaired_ = repaired_utf8(record_);
+      if (!root || !root->is(JsonKind::kArray) || options_.variant_column || !holds_only_objects(*root))
+        return append(root, out);
+      element_ = root->begin();
+      elements_end_ = root->end();
+    }
+    const JsonNode& element = *element_;
+    ++element_;
+    return append(&element, out);
+  }
+
+  Outcome append(const JsonNode* node, VectorBuilder& out) {
+    const bool good = decoder_.decode(node, record_, reads_variant_ ? out.child(0) : out);
+    if (reads_variant_) out.close_row();
+    return good || !options_.drops_malformed ? Outcome::kRow : Outcome::kDroppedRow;
+  }
+
+  const JsonFileOptions& options_;
+  std::unique_ptr<RecordSource> records_;
+  bool reads_variant_;
+  JsonDecoder decoder_;
+  JsonDocument document_;
+  std::string_view record_;
+  std::string repaired_;
+  JsonNode::Iterator element_{};
+  JsonNode::Iterator elements_end_{};
+};
+
+class JsonReading final : public RecordReading {
+ public:
+  JsonReading(const RecordSchema& schema, const Options& options)
+      : options_(options, RecordUse::kRead), defaults_(schema.defaults) {
+    find_corrupt_column(Type::structure(schema.columns), options_);
+    if (options_.variant_column) check_single_variant_column(schema.columns, *options_.variant_column);
+  }
+
+  size_t count_splits(const FileStatus& status) const override {
+    return skiff::count_splits(status, options_.framing);
+  }
+  void check_columns(const Schema& columns) const override { refuse_only_corrupt_column(columns, options_); }
+  std::unique_ptr<SplitReader> open(const FileSplit& split, const Schema& columns) const override {
+    return std::make_unique<JsonReader>(split, options_, columns, defaults_);
+  }
+
+ private:
+  JsonFileOptions options_;
+  std::map<std::string, Value> defaults_;
+};
+
+Type infer_json_split(const FileSplit& split, const JsonFileOptions& options, RecordSampler sampler) {
+  Type row = Type::structure({});
+  JsonDocument document(options.syntax);
+  const auto records = read_lines(split, options.framing);
+  while (const std::optional<std::string_view> record = records->next()) {
+    if (!sampler.takes_next()) continue;
+    const JsonNode* root = parse_stored_json(*record, document);
+    if (!document.was_blank()) widen_json_row(row, root, options);
+  }
+  return row;
+}
+
+class JsonFileEncoder final : public TextEncoder {
+ public:
+  JsonFileEncoder(const Schema& schema, const Options& options)
+      : TextEncoder(".json", options),
+        options_(read_json_options(options.given(), RecordUse::kWrite, options.settings())),
+        type_(Type::structure(schema)),
+        separator_(line_separator_option(options)) {
+    check_json_encodable(type_);
+    if (separator_.empty()) separator_ = "\n";
+  }
+
+ private:
+  void append_rows(const Batch& batch, std::string& out) const override {
+    const Vector rows{
+        .type = type_, .physical = Physical::kStruct, .size = batch.rows, .children = batch.columns};
+    for (RowIndex row = 0; row < batch.rows; ++row) {
+      encode_json(rows, row, type_, options_, out);
+      out += separator_;
+    }
+  }
+
+  JsonOptions options_;
+  Type type_;
+  std::string separator_;
+};
+
+void check_json_types(const Schema& schema) {
+  check_stored_types(schema, "JSON", [](const Type& type) {
+    return !type.is(TypeId::kCalendarInterval) && !type.is(TypeId::kGeometry) && !type.is(TypeId::kGeography);
+  });
+}
+}  // namespace
+
+Schema infer_json_schema(const Storage& storage, std::span<const FileStatus> files, const Options& options) {
+  const JsonFileOptions json(options, RecordUse::kInfer);
+  if (json.variant_column) return {{*json.variant_column, TypeId::kVariant}};
+  if (files.empty()) throw_no_schema("JSON");
+  const RecordSampler sampler(options);
+  std::vector<Type> parts;
+  visit_splits(
+      storage, files, json.framing, options, [&](size_t count) { parts.resize(count); },
+      [&](const FileSplit& split, size_t place) { parts[place] = infer_json_split(split, json, sampler); });
+  Type row;
+  for (const Type& part : parts) row = merge_json_types(row, part);
+  return settle_json_type(row, json).value_or(Type()).fields();
+}
+
+FileOpener make_json_opener(const RecordSchema& schema, const Options& options) {
+  check_json_types(schema.columns);
+  check_stored_types(schema.columns, "JSON", [](const Type& type) {
+    return !type.is(TypeId::kMap) || type.fields()[0].type.is(TypeId::kString);
+  });
+  return record_opener(std::make_shared<JsonReading>(schema, options), schema.columns);
+}
+
+std::unique_ptr<FileEncoder> make_json_encoder(const Schema& schema, const Options& options) {
+  check_json_types(schema);
+  return std::make_unique<JsonFileEncoder>(schema, options);
+}
+}  // namespace skiff
