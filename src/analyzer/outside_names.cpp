@@ -27,7 +27,7 @@ ExprPtr ExpressionResolver::resolve_bare_function(const ExprPtr& expr) {
       find_column(parameters_, name.parts, settings()).column)
     return nullptr;
   LocalNames* locals = analysis_.names.locals;
-  if (locals && locals->find(name.parts[0]) &&
+  if (locals && !locals->of_table_function && locals->find(name.parts[0]) &&
       settings().flag("spark.sql.legacy.allowUdfParameterToShadowParameterlessFunction"))
     return nullptr;
   const ExprPtr call = call_of(function->second, {});

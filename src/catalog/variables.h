@@ -19,6 +19,7 @@ struct LocalNames {
   LocalNames* enclosing = nullptr;
   std::string label{};  ///< What qualifies them.
   std::vector<Variable> variables{};
+  bool of_table_function = false;
 
   /// Among its own.
   Variable* find(const std::string& name);

@@ -5,6 +5,7 @@
 #include "errors/spark_error.h"
 #include "exec/join_probe.h"
 #include "exec/materialize.h"
+#include "exec/ordered_results.h"
 #include "exec/row_operators.h"
 #include "plan/expressions.h"
 #include "plan/join_keys.h"
@@ -62,7 +63,14 @@ class JoinPlanner {
   }
 
   Stream plan() {
-    Blocks build = materialize_side(build_side_);
+    Blocks build;
+    try {
+      build = materialize_side(build_side_);
+    } catch (const SparkError&) {
+      // Spark does not run one side once it knows that the other has no rows.
+      if (gives_build_rows() || has_rows(probe_side())) throw;
+      return {block_source(context_, stats_, {}), stats_};
+    }
     if (!should_swap(join_, total_rows(build)) && part_count(build) == 1)
       return stream_probe_side(std::move(build));
     Blocks probe = materialize_side(probe_side());
@@ -79,6 +87,17 @@ class JoinPlanner {
   RuntimeFilters side_filters(Side side) const {
     return filters_for(input(side), join_.kind, side, filters_,
                        null_aware_ ? std::vector<JoinKey>{} : split_.keys);
+  }
+
+  bool gives_build_rows() const {
+    return is_existence(join_.kind) ? build_side_ == Side::kLeft : keeps_unmatched(join_.kind, build_side_);
+  }
+  bool has_rows(Side side) {
+    bool found = false;
+    for_each_in_order(context_, plan_input_(input(side), {}), stats_, [&](const Batch&, size_t) {
+ found = true;
+ return false; });
+    return found;
   }
 
   /// The side's columns, then its keys.
@@ -104,9 +123,7 @@ class JoinPlanner {
     auto state = std::make_shared<JoinState>(
         join_, build_side_, split_.keys, split_.residual.empty() ? nullptr : make_and(split_.residual),
         null_aware_ ? nullptr : join_.membership, null_aware_, context_.options().batch_rows);
-    if (is_existence(join_.kind) ? build_side_ == Side::kLeft : keeps_unmatched(join_.kind, build_side_)) {
-      state->build_matches = Buffer::filled(total_rows(build), 0);
-    }
+    if (gives_build_rows()) state->build_matches = Buffer::filled(total_rows(build), 0);
     return state;
   }
 

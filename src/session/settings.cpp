@@ -1,25 +1,16 @@
 #include "session/settings.h"
 
-#include <unicode/timezone.h>
-
 #include <algorithm>
 
 #include "catalog/search_path.h"
 #include "errors/spark_error.h"
 #include "session/known_settings.h"
+#include "types/machine_zone.h"
 #include "types/text_cursor.h"
 #include "types/time_zone.h"
 
 namespace skiff {
 namespace {
-std::string machine_time_zone() {
-  const std::unique_ptr<icu::TimeZone> zone(icu::TimeZone::createDefault());
-  icu::UnicodeString id;
-  std::string name;
-  zone->getID(id).toUTF8String(name);
-  return TimeZone::find(name) ? name : "UTC";
-}
-
 bool is_positive_integer(std::string_view text) {
   TextCursor cursor(text);
   return cursor.number(1, 9).value_or(0) > 0 && cursor.done();

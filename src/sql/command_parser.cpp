@@ -4,6 +4,7 @@
 #include "sql/commands.h"
 #include "sql/literal_parser.h"
 #include "sql/script_parser.h"
+#include "types/machine_zone.h"
 #include "types/text_cursor.h"
 
 namespace skiff {
@@ -151,7 +152,8 @@ PlanPtr CommandParser::set() {
   if (in_.accept_all({"time", "zone"})) {
     const std::string key = "spark.sql.session.timeZone";
     auto zone = read_time_zone(in_);
-    return zone ? plan(SetSetting{key, zone}) : plan(ResetSetting{key});
+    if (!at_end()) in_.fail(first_, "_LEGACY_ERROR_TEMP_0045", "This is not a time zone.");
+    return plan(SetSetting{key, zone ? *zone : machine_time_zone()});
   }
   if (in_.at("catalog") && !in_.touches_next() && !in_.at("=", 1)) {
     in_.next();
