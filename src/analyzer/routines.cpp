@@ -61,7 +61,7 @@ class Body {
   Body(const RoutineDefinition& routine, const Exprs& arguments, const Analysis& caller)
       : routine_(routine),
         settings_(settings_within(routine.context, routine.collation, caller.settings)),
-        parameters_{.label = routine.name, .of_table_function = routine.is_table},
+        parameters_{.label = routine.name, .of_table_function = routine.gives_table},
         analysis_{
             .catalog = caller.catalog, .settings = settings_, .views = caller.views, .names = caller.names} {
     const std::string key = "function " + routine_name(routine);
