@@ -121,6 +121,22 @@ void throw_analysis(std::string_view condition, std::string_view message, SparkE
   throw SparkError(ErrorKind::kAnalysis, condition, message, std::move(parameters));
 }
 
+namespace {
+/// What the columns' names suggest about the CSV file that they came from.
+std::string untidy_file_hint(const Columns& columns) {
+  const std::string& name = columns[0].name();
+  if (const size_t mark = name.find_first_of(";\t|"); columns.size() == 1 && mark != std::string::npos) {
+    return str_cat(" If this is a CSV file, it looks `", name[mark] == '\t' ? "\\t" : name.substr(mark, 1),
+                   "`-separated: set the option sep.");
+  }
+  if (name == "_c0") return " If this is a CSV file with a header, set the option header.";
+  const bool alone = columns.size() == 1 ? name.contains(' ') : columns[1].name() == "_c1";
+  return alone ? " If this is a CSV file, it looks as if it begins with a title line, which was taken for "
+                 "the header."
+               : "";
+}
+}  // namespace
+
 void throw_unresolved_column(const NameParts& parts, const Columns& candidates) {
   constexpr size_t kMaxSuggestions = 5;
   const std::string wanted = quote_name(parts);
@@ -136,7 +152,8 @@ void throw_unresolved_column(const NameParts& parts, const Columns& candidates) 
   std::ranges::stable_sort(nearest, {}, [](const auto& entry) { return entry.first; });
   nearest.resize(std::min(nearest.size(), kMaxSuggestions));
   const std::string proposal = str_join(nearest, ", ", [](const auto& entry) { return entry.second; });
-  throw_analysis("UNRESOLVED_COLUMN.WITH_SUGGESTION", str_cat(message, " The nearest are [", proposal, "]."),
+  throw_analysis("UNRESOLVED_COLUMN.WITH_SUGGESTION",
+                 str_cat(message, " The nearest are [", proposal, "].", untidy_file_hint(candidates)),
                  {{"objectName", wanted}, {"proposal", proposal}});
 }
 }  // namespace skiff

@@ -3,12 +3,26 @@
 #include "connect/translator.h"
 #include "session/command_runner.h"
 #include "session/local_rows.h"
+#include "session/parsed_rows.h"
 #include "session/show.h"
 #include "sql/parser.h"
 
 namespace skiff {
 namespace {
 using Relation = proto::Relation;
+
+std::string format_of(const proto::Parse& parse) {
+  if (parse.format() == proto::Parse::PARSE_FORMAT_CSV) return "csv";
+  if (parse.format() == proto::Parse::PARSE_FORMAT_JSON) return "json";
+  if (parse.format() == proto::Parse::PARSE_FORMAT_XML) return "xml";
+  throw invalid_plan("The rows to parse have no format.");
+}
+
+Schema schema_of_parse(const proto::Parse& parse, const SqlSettings& settings) {
+  if (parse.schema().has_unparsed())
+    return schema_from_text(parse.schema().unparsed().data_type_string(), settings);
+  return type_from_proto(parse.schema(), settings).fields();
+}
 
 PlanPtr range_of(const proto::Range& range) {
   Exprs arguments;
@@ -39,6 +53,13 @@ PlanPtr Translator::leaf(const Relation& relation) {
     }
     case Relation::kRead:
       return once(relation.read(), [&] { return read(relation.read()); });
+    case Relation::kParse:
+      return once(relation.parse(), [&] {
+        const proto::Parse& parse = relation.parse();
+        FileRead rows{.format = format_of(parse), .options = source_options(parse.options())};
+        if (parse.has_schema()) rows.schema = schema_of_parse(parse, statement_.settings());
+        return make_scan(parse_rows(statement_, analyzed(parse.input()), std::move(rows)));
+      });
     case Relation::kRange:
       return range_of(relation.range());
     case Relation::kLocalRelation: {

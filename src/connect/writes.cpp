@@ -55,6 +55,7 @@ void run_write(Statement& statement, const proto::WriteOperation& write, const P
     write_table(statement, write, rows);
     return;
   }
+  if (ascii_lower(write.source()) == "noop") return statement.run(rows, [](const Batch&) {});
   if (write.has_bucket_by()) throw analysis_error("_LEGACY_ERROR_TEMP_1312", "bucketBy needs saveAsTable.");
   FileWrite target{
       .format = write.has_source() ? write.source() : statement.setting("spark.sql.sources.default"),

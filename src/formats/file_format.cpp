@@ -4,11 +4,13 @@
 #include <array>
 
 #include "errors/spark_error.h"
+#include "formats/avro/avro_format.h"
 #include "formats/csv/csv_format.h"
 #include "formats/json/json_format.h"
 #include "formats/parquet/parquet_encoder.h"
 #include "formats/parquet/parquet_file.h"
 #include "formats/text/text_format.h"
+#include "formats/xml/xml_format.h"
 
 namespace skiff {
 namespace {
@@ -16,6 +18,8 @@ constexpr std::array kFileFormats{
     FileFormat{.name = "parquet", .make_opener = parquet::make_opener, .make_encoder = parquet::make_encoder},
     FileFormat{"csv", nullptr, make_csv_encoder, infer_csv_schema, make_csv_opener},
     FileFormat{"json", nullptr, make_json_encoder, infer_json_schema, make_json_opener},
+    FileFormat{"xml", nullptr, make_xml_encoder, infer_xml_schema, make_xml_opener},
+    FileFormat{"avro", nullptr, make_avro_encoder, infer_avro_schema, make_avro_opener},
     FileFormat{"text", nullptr, make_text_encoder, text_schema, make_text_opener},
     FileFormat{"binaryfile", nullptr, make_binary_file_encoder, binary_file_schema, make_binary_file_opener},
 };

@@ -49,18 +49,14 @@ class AvroReading {
   template <class T>
   T take_fixed() {
     T value{};
-    take(sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
+    if (const std::string_view bytes = take(sizeof(T)); good_) std::memcpy(&value, bytes.data(), sizeof(T));
     return value;
   }
 
   int64_t take_long() {
-    uint64_t zigzag = 0;
-    for (int shift = 0; require(shift < 64); shift += 7) {
-      const auto byte = take_fixed<uint8_t>();
-      zigzag |= uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) break;
-    }
-    return static_cast<int64_t>((zigzag >> 1) ^ (0 - (zigzag & 1)));
+    int64_t value = 0;
+    require(take_avro_long(rest_, value));
+    return value;
   }
 
   void read_integer(const AvroSchema& schema, const Type& type, VectorBuilder* out) {
@@ -77,8 +73,10 @@ class AvroReading {
     Int128 value = !bytes.empty() && (bytes[0] & 0x80) != 0 ? -1 : 0;
     for (const unsigned char byte : bytes)
       require(!__builtin_mul_overflow(value, 256, &value) && !__builtin_add_overflow(value, byte, &value));
-    if (out)
-      out->append(fits_precision(value, type.precision()) ? Value::of_integer(type, value) : Value(type));
+    if (!out) return;
+    if (!fits_precision(value, type.precision())) return out->append_null();
+    type.precision() <= Type::kMaxNarrowPrecision ? out->append_slot(static_cast<int64_t>(value))
+                                                  : out->append_slot(value);
   }
 
   void read_scalar(const AvroSchema& schema, const Type& type, VectorBuilder* out) {
@@ -138,6 +136,19 @@ class AvroReading {
   bool good_ = true;
 };
 }  // namespace
+
+bool decode_avro_records(std::string_view& bytes, const AvroSchema& record, size_t count,
+                         std::span<std::optional<VectorBuilder>> fields) {
+  AvroReading reading(bytes);
+  for (size_t row = 0; row < count && reading.is_good(); ++row) {
+    for (size_t i = 0; i < fields.size(); ++i) {
+      std::optional<VectorBuilder>& out = fields[i];
+      reading.read(record.children[i], record.children[i].type, out ? &*out : nullptr);
+    }
+  }
+  bytes = reading.rest();
+  return reading.is_good();
+}
 
 bool decode_avro(std::string_view& bytes, const AvroSchema& schema, VectorBuilder& out) {
   AvroReading check(bytes);

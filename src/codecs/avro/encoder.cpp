@@ -14,17 +14,6 @@ void require_avro(bool condition, const Type& type, const AvroSchema& schema) {
                            schema.type.sql(), '.'));
 }
 
-void put_avro_long(int64_t value, std::string& out) {
-  uint64_t zigzag = (static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63);
-  for (; zigzag >= 0x80; zigzag >>= 7) out += static_cast<char>(zigzag | 0x80);
-  out += static_cast<char>(zigzag);
-}
-
-void put_avro_bytes(std::string_view bytes, std::string& out) {
-  put_avro_long(std::ssize(bytes), out);
-  out += bytes;
-}
-
 void put_avro_null(const AvroSchema& schema, std::string& out) {
   if (!schema.nullable)
     throw SparkError(ErrorKind::kRuntime, "AVRO_CANNOT_WRITE_NULL_FIELD",
@@ -85,7 +74,9 @@ void put_avro_union(const Vector& flat, RowIndex row, const Type& type, const Av
     if (branch.kind == AvroKind::kNull) continue;
     const Vector& source = members ? *flat.children[member] : flat;
     const Type& source_type = members ? type.fields()[member++].type : type;
-    if (members ? source.is_null(row) : branch.type != schema.type) continue;
+    if (members ? source.is_null(row)
+                : schema.children.size() > (schema.nullable ? 2U : 1U) && branch.type != schema.type)
+      continue;
     put_avro_long(&branch - schema.children.data(), out);
     return encode_avro(source, row, source_type, branch, out);
   }
@@ -114,10 +105,23 @@ void put_avro_record(const Vector& flat, RowIndex row, const Schema& fields, con
 }
 }  // namespace
 
+void put_avro_long(int64_t value, std::string& out) {
+  uint64_t zigzag = (static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63);
+  for (; zigzag >= 0x80; zigzag >>= 7) out += static_cast<char>(zigzag | 0x80);
+  out += static_cast<char>(zigzag);
+}
+
+void put_avro_bytes(std::string_view bytes, std::string& out) {
+  put_avro_long(std::ssize(bytes), out);
+  out += bytes;
+}
+
 void encode_avro(const Vector& flat, RowIndex row, const Type& type, const AvroSchema& schema,
                  std::string& out) {
   if (flat.is_null(row)) return put_avro_null(schema, out);
   if (schema.kind == AvroKind::kUnion) return put_avro_union(flat, row, type, schema, out);
+  if (type.is(TypeId::kString) && schema.kind == AvroKind::kString)
+    return put_avro_bytes(flat.data<StringView>()[row].view(), out);
   if (!type.is_nested()) return put_avro_scalar(value_at(flat, row), schema, out);
   const bool map = type.is(TypeId::kMap);
   require_avro(type.id() == schema.type.id() && (!map || type.fields()[0].type.is(TypeId::kString)), type,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "codecs/json/decoder.h"
 #include "errors/spark_error.h"
 #include "types/decimal.h"
 
@@ -61,6 +62,35 @@ AvroSchema make_avro_union(std::vector<AvroSchema> branches) {
   return result;
 }
 
+/// Empty for a default of a type that Avro and Spark spell differently in JSON.
+std::optional<Value> default_of(JsonElement json, const Type& type) {
+  if (json.is_null()) return Value(type);
+  if (type.is_nested() ? simdjson::minify(json).size() > 2
+                       : type.id() > TypeId::kString || type.is(TypeId::kDecimal))
+    return std::nullopt;
+  JsonDocument document({});
+  VectorBuilder out(type.as_nullable());
+  const std::string text = simdjson::minify(json);
+  if (!JsonDecoder(type.as_nullable(), {}).decode(document.parse(text), text, out)) return std::nullopt;
+  return value_at(out.current(), 0);
+}
+
+/// The interval or time that Spark noted on a number, or else the schema's own type.
+Type noted_type(const AvroSchema& schema, const std::string& name) {
+  const bool months = schema.type.is(TypeId::kInt);
+  for (int start = months ? 0 : 2; start < (months ? 2 : 6) && (months || schema.type.is(TypeId::kLong));
+       ++start) {
+    for (int end = start; end < (months ? 2 : 6); ++end) {
+      Type type = Type::interval(static_cast<IntervalField>(start), static_cast<IntervalField>(end));
+      if (type.name() == name) return type;
+    }
+  }
+  for (int precision = 0; precision <= 6 && schema.type.is(TypeId::kTime); ++precision) {
+    if (Type::time(precision).name() == name) return Type::time(precision);
+  }
+  return schema.type;
+}
+
 class AvroSchemaReader {
  public:
   AvroSchema read(JsonElement json, const std::string& space) {
@@ -79,7 +109,10 @@ class AvroSchemaReader {
     }
     if (kind == "record" || kind == "error" || kind == "enum" || kind == "fixed")
       return define(json, kind, space);
-    return with_logical_type(read(json["type"], space), json);
+    AvroSchema schema = with_logical_type(read(json["type"], space), json);
+    const std::string noted = text_member(json, "spark.sql.catalyst.type");
+    if (!noted.empty() && schema.kind != AvroKind::kUnion) schema.type = noted_type(schema, noted);
+    return schema;
   }
 
  private:
@@ -117,8 +150,10 @@ class AvroSchemaReader {
     } else {
       Schema fields;
       for (const JsonElement field : simdjson::dom::array(json["fields"])) {
-        const AvroSchema& child =
+        AvroSchema& child =
             schema.children.emplace_back(read(field["type"], name.substr(0, name.rfind('.'))));
+        if (field["default"].error() == simdjson::SUCCESS)
+          child.default_value = default_of(field["default"], child.type);
         fields.push_back({std::string(field["name"].get_string().value()), child.type, child.nullable});
       }
       schema.type = Type::structure(std::move(fields));
@@ -167,6 +202,15 @@ AvroSchema scalar_avro_schema(const Type& type) {
 
 bool AvroSchema::has_members() const {
   return kind == AvroKind::kUnion && type.is(TypeId::kStruct) && children.size() > (nullable ? 2U : 1U);
+}
+
+std::string_view avro_primitive_name(AvroKind kind) {
+  return std::get<0>(kAvroPrimitives[static_cast<size_t>(kind)]);
+}
+
+std::string_view avro_logical_name(TypeId type) {
+  const auto* found = std::ranges::find(kAvroLogicalTypes, type, &AvroLogicalType::type);
+  return found == std::end(kAvroLogicalTypes) ? "" : found->name;
 }
 
 AvroSchema parse_avro_schema(std::string_view json) {

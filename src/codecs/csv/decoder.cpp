@@ -69,9 +69,7 @@ Type infer_csv_type(std::string_view field, const CsvOptions& options) {
   if (field.empty() || field == options.null_value) return kNull;
   if (whole_number<int32_t>(field)) return kInt;
   if (whole_number<int64_t>(field)) return kLong;
-  std::string digits(field);
-  std::erase(digits, ',');
-  if (const auto number = parse_decimal(digits);
+  if (const auto number = parse_decimal(field);
       number && number->exponent == 0 && number->digits.size() <= Type::kMaxPrecision)
     return Type::decimal(std::max(static_cast<int>(number->digits.size()), 1), 0);
   if (parse_double(csv_real_text(field, options))) return kDouble;

@@ -46,6 +46,7 @@ class JsonDecoder::Reading {
     members_.clear();
   }
 
+  void spoil() { bad_ = true; }
   bool is_good() const { return !bad_; }
 
   void read_root(const JsonNode* root, const Shape& shape, VectorBuilder& out) {
@@ -196,8 +197,10 @@ void JsonDecoder::decode(std::string_view record, JsonDocument& scratch, VectorB
   decode(root, record, out);
 }
 
-bool JsonDecoder::decode(const JsonNode* node, std::string_view record, VectorBuilder& out) const {
+bool JsonDecoder::decode(const JsonNode* node, std::string_view record, VectorBuilder& out,
+                         bool is_spoiled) const {
   Reading reading(record, options_);
+  if (is_spoiled) reading.spoil();
   reading.read_root(node, *shape_, out);
   return reading.is_good();
 }

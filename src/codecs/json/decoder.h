@@ -16,8 +16,10 @@ class JsonDecoder {
   /// Appends one row, null for a blank record. A bad record throws with `fail_fast`; else it gives those of
   /// its fields that could be read, and its text in the corrupt-record column.
   void decode(std::string_view record, JsonDocument& scratch, VectorBuilder& out) const;
-  /// The same for a value of the record, or null if that is malformed. Tells whether it was good.
-  bool decode(const JsonNode* node, std::string_view record, VectorBuilder& out) const;
+  /// The same for a value of the record, or null if that is malformed. Tells whether it was good, which it is
+  /// not in a record that `is_spoiled` elsewhere.
+  bool decode(const JsonNode* node, std::string_view record, VectorBuilder& out,
+              bool is_spoiled = false) const;
   const JsonOptions& options() const { return options_; }
 
  private:

@@ -74,7 +74,10 @@ class JsonWriting {
   }
 
  private:
-  void write_string(std::string_view text) { append_json_string(out_, text, AstralCharacters::kPlain); }
+  void write_string(std::string_view text) {
+    using enum AstralCharacters;
+    append_json_string(out_, text, options_.writes_only_ascii ? kEscapedWithAllBeyondAscii : kPlain);
+  }
 
   void write_array(const Vector& elements, ListRange range, const Type& type) {
     out_ += '[';

@@ -12,6 +12,7 @@ struct JsonOptions : RecordOptions {
 
   // For writing.
   bool ignore_null_fields = true;
+  bool writes_only_ascii = false;
   bool pretty = false;
 
   // For inferring a type.

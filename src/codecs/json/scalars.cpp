@@ -32,19 +32,6 @@ std::string_view json_real_text(const JsonNode& node, const JsonSyntax& syntax) 
   return word ? node.text : "";
 }
 
-bool append_base64_bytes(std::string_view text, VectorBuilder& out) {
-  std::string letters(text);
-  std::erase_if(letters, [](unsigned char letter) { return letter <= ' '; });
-  const size_t padding = letters.size() - std::min(letters.find('='), letters.size());
-  if (padding > 2 || (padding > 0 && !letters.ends_with('='))) return false;
-  std::string bytes(letters.size(), '\0');
-  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                   reinterpret_cast<const unsigned char*>(letters.data()),
-                                   static_cast<int>(letters.size()));
-  if (size >= 0) out.append_string(std::string_view(bytes).substr(0, size - padding));
-  return size >= 0;
-}
-
 /// The types that only a string can be.
 bool decode_json_text(std::string_view text, const Type& type, const JsonOptions& options,
                       VectorBuilder& out) {
@@ -57,6 +44,19 @@ bool decode_json_text(std::string_view text, const Type& type, const JsonOptions
   return type.is(kCalendarInterval);
 }
 }  // namespace
+
+bool append_base64_bytes(std::string_view text, VectorBuilder& out) {
+  std::string letters(text);
+  std::erase_if(letters, [](unsigned char letter) { return letter <= ' '; });
+  const size_t padding = letters.size() - std::min(letters.find('='), letters.size());
+  if (padding > 2 || (padding > 0 && !letters.ends_with('='))) return false;
+  std::string bytes(letters.size(), '\0');
+  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                                   reinterpret_cast<const unsigned char*>(letters.data()),
+                                   static_cast<int>(letters.size()));
+  if (size >= 0) out.append_string(std::string_view(bytes).substr(0, size - padding));
+  return size >= 0;
+}
 
 bool decode_json_scalar(const JsonNode& node, const Type& type, const JsonOptions& options,
                         VectorBuilder& out) {

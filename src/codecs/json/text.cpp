@@ -32,7 +32,8 @@ void append_json_string(std::string& out, std::string_view text, AstralCharacter
                            : 0;
   for (size_t i = plain; i < text.size();) {
     const auto letter = static_cast<unsigned char>(text[i]);
-    const bool pair = letter >= 0xf0 && astral == AstralCharacters::kEscaped;
+    const bool pair =
+        astral != AstralCharacters::kPlain && letter >= (astral == AstralCharacters::kEscaped ? 0xf0 : 0x80);
     if (letter >= ' ' && letter != '"' && letter != '\\' && !pair) {
       ++i;
       continue;

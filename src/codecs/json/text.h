@@ -4,7 +4,7 @@
 // JSON text as Spark spells it.
 namespace skiff {
 /// Spark escapes the characters beyond U+FFFF where it writes bytes, but not where it writes a Java string.
-enum class AstralCharacters : uint8_t { kPlain, kEscaped };
+enum class AstralCharacters : uint8_t { kPlain, kEscaped, kEscapedWithAllBeyondAscii };
 
 void append_json_string(std::string& out, std::string_view text, AstralCharacters astral);
 /// NaN and the infinities become strings.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codecs/bad_records.h"
+#include "codecs/json/scalars.h"
 #include "codecs/scalar_text.h"
 #include "codecs/xml/document.h"
 #include "errors/str_cat.h"
@@ -40,6 +41,26 @@ void append_xml_to_variant(const XmlMember& member, const XmlOptions& options, V
     if (end - first > 1) out.close_array(array);
   }
   out.close_object(object);
+}
+
+/// The reverse of `append_binary`.
+bool append_styled_bytes(std::string_view text, BinaryStyle style, VectorBuilder& out) {
+  using enum BinaryStyle;
+  if (style == kBase64) return append_base64_bytes(text, out);
+  if ((style == kBasic || style == kHexDiscrete) && text.starts_with('[') && text.ends_with(']'))
+    text = text.substr(1, text.size() - 2);
+  std::string bytes(style == kUtf8 ? text : "");
+  while (style != kUtf8 && !text.empty()) {
+    const std::string_view digits = text.substr(0, style == kHex ? 2 : text.find_first_of(", "));
+    int value = 0;
+    if (digits.empty() || (style == kHex && digits.size() < 2) ||
+        std::from_chars(digits.begin(), digits.end(), value, style == kBasic ? 10 : 16).ptr != digits.end())
+      return false;
+    bytes += static_cast<char>(value);
+    text.remove_prefix(std::min(text.find_first_not_of(", ", digits.size()), text.size()));
+  }
+  out.append_string(bytes);
+  return true;
 }
 
 /// The reading of one record, which stops at the first value that does not fit.
@@ -143,6 +164,7 @@ class XmlReading {
       return true;
     }
     if (type.is(kBoolean) && (text == "1" || text == "0")) text = text == "1" ? "true" : "false";
+    if (type.is(kBinary)) return append_styled_bytes(text, options_.binary_style, out);
     if (type.is_numeric()) std::erase(text, ',');
     return append_scalar_text(text, type, options_, out);
   }

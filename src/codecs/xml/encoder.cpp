@@ -27,7 +27,8 @@ Value unpacked_variant(const Variant& variant) {
 
 class XmlWriting {
  public:
-  XmlWriting(const XmlOptions& options, std::string& out) : options_(options), out_(out) {}
+  XmlWriting(const XmlOptions& options, std::string& out, size_t depth)
+      : options_(options), out_(out), depth_(depth) {}
 
   /// An array in a field is one element for each of its own.
   void write_field(const std::string& name, const Value& value, const Type& declared, bool in_array = false) {
@@ -150,13 +151,14 @@ class XmlWriting {
 
   const XmlOptions& options_;
   std::string& out_;
-  size_t depth_ = 0;
+  size_t depth_;
   bool tag_is_open_ = false;
   bool after_text_ = false;
 };
 }  // namespace
 
-void encode_xml(const Value& row, const Type& type, const XmlOptions& options, std::string& out) {
-  XmlWriting(options, out).write_field(options.row_tag, row, type, true);
+void encode_xml(const Value& row, const Type& type, const XmlOptions& options, std::string& out,
+                size_t depth) {
+  XmlWriting(options, out, depth).write_field(options.row_tag, row, type, true);
 }
 }  // namespace skiff

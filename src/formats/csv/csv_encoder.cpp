@@ -39,8 +39,10 @@ class CsvFileEncoder final : public TextEncoder {
 }  // namespace
 
 std::unique_ptr<FileEncoder> make_csv_encoder(const Schema& schema, const Options& options) {
-  check_stored_types(schema, "CSV",
-                     [](const Type& type) { return is_csv_type(type) && !type.is(TypeId::kVariant); });
+  check_stored_types(schema, "CSV", [](const Type& type) {
+    return is_document_type(type) && !type.is_nested() && !type.is(TypeId::kNull) &&
+           !type.is(TypeId::kVariant);
+  });
   const std::string extension = ascii_lower(options.text({"extension"}).value_or("csv"));
   if (extension.size() != 3 ||
       extension.find_first_not_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos) {

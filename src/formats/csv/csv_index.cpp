@@ -48,7 +48,7 @@ size_t CsvIndex::scan_simple_records(size_t begin) {
       const uint64_t closing = quotes & ~quoted;
       const uint64_t escapes = bytes.equal_to(options_->escape, options_->escape_of_escape) & ~quotes;
       trouble = quoted & (escapes | (multi_line_ && options_->comment == 0 ? 0 : breaks));
-      if (multi_line_) trouble |= quoted & bytes.equal_to('\r');
+      if (normalizes_breaks()) trouble |= quoted & bytes.equal_to('\r');
       marks &= ~quoted;
       trouble |= (quotes & quoted & ~((marks << 1) | was_end)) | (((closing << 1) | was_closing) & ~marks);
       if (trouble != 0) marks &= (trouble & (0 - trouble)) - 1;
@@ -88,6 +88,12 @@ size_t CsvIndex::find_record_end(size_t begin) {
 }
 
 size_t CsvIndex::build(std::string_view text, bool is_last) {
+  if (normalizes_breaks() &&
+      !has_seen_break_) {  // In Spark, if the first line ends with LF alone, CR is a letter.
+    const size_t first = text.find_first_of("\r\n");
+    has_seen_break_ = first != std::string_view::npos;
+    if (has_seen_break_ && text[first] == '\n') separator_ = "\n";
+  }
   text_ = text;
   records_.clear();
   field_count_ = 0;

@@ -22,6 +22,8 @@ class CsvIndex {
   /// Returns how many bytes make whole records. Blank lines and comments are left out.
   /// Requires: 64 readable bytes follow the text.
   size_t build(std::string_view text, bool is_last);
+  /// Whether line breaks inside fields are to be read as LF.
+  bool normalizes_breaks() const { return multi_line_ && separator_.empty(); }
   std::span<const Record> records() const { return records_; }
   const uint32_t* field_ends() const { return field_ends_.as<uint32_t>(); }
 
@@ -33,6 +35,7 @@ class CsvIndex {
   const CsvOptions* options_;
   std::string separator_;
   bool multi_line_;
+  bool has_seen_break_ = false;
   bool has_simple_syntax_;
   CsvTokenizer tokenizer_;
   std::string_view text_;

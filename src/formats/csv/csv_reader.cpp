@@ -165,7 +165,9 @@ class CsvReading final : public RecordReading {
 }  // namespace
 
 FileOpener make_csv_opener(const RecordSchema& schema, const Options& options) {
-  check_stored_types(schema.columns, "CSV", [](const Type& type) { return is_csv_type(type); });
+  check_stored_types(schema.columns, "CSV", [](const Type& type) {
+    return is_document_type(type) && !type.is_nested() && !type.is(TypeId::kNull);
+  });
   return record_opener(std::make_shared<CsvReading>(schema, options), schema.columns);
 }
 }  // namespace skiff

@@ -40,10 +40,10 @@ void CsvRows::tokenize(CsvIndex::Record& record) {
   std::string_view text(text_ + record.begin, text_ + record.end);
   std::string changed;
   if (!is_utf8_) text = changed = repaired_utf8(text);
-  if (!options_->framing.by_lines && options_->framing.line_separator.empty() && text.contains("\r\n")) {
+  if (index_.normalizes_breaks() && text.contains('\r')) {
     std::string joined;
     for (size_t i = 0; i < text.size(); ++i) {
-      if (!text.substr(i).starts_with("\r\n")) joined += text[i];
+      if (!text.substr(i).starts_with("\r\n")) joined += text[i] == '\r' ? '\n' : text[i];
     }
     text = changed = std::move(joined);
   }

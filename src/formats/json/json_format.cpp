@@ -18,6 +18,7 @@ struct JsonFileOptions : JsonOptions {
       : JsonOptions(read_json_options(options.given(), use, options.settings())),
         framing{charset_option(options), !options.flag({"multiLine"}, false), line_separator_option(options)},
         variant_column(options.text({"singleVariantColumn"})) {
+    framing.heeds_byte_order_mark = !framing.by_lines;
     keeps_source_text = !options.text({"encoding"}) && !options.text({"charset"}) &&
                         options.settings().flag("spark.sql.json.enableExactStringParsing", true);
   }
@@ -57,11 +58,12 @@ class JsonReader final : public RowReader {
       const std::optional<std::string_view> record = records_->next();
       if (!record) return Outcome::kEnd;
       record_ = *record;
+      is_spoiled_ = false;
       const JsonNode* root = parse_stored_json(record_, document_);
       if (document_.was_blank()) continue;
-      if (!root) record_ = repaired_ = repaired_utf8(record_);
       if (!root || !root->is(JsonKind::kArray) || options_.variant_column || !holds_only_objects(*root))
         return append(root, out);
+      is_spoiled_ = has_bad_element(*root);
       element_ = root->begin();
       elements_end_ = root->end();
     }
@@ -70,8 +72,18 @@ class JsonReader final : public RowReader {
     return append(&element, out);
   }
 
+  /// One bad element makes all rows of its record bad. False where that could not be seen.
+  bool has_bad_element(const JsonNode& array) const {
+    if (!options_.drops_malformed && !find_corrupt_column(row_type(), options_)) return false;
+    VectorBuilder discarded(row_type());
+    for (const JsonNode& item : array) {
+      if (!decoder_.decode(&item, {}, discarded)) return true;
+    }
+    return false;
+  }
+
   Outcome append(const JsonNode* node, VectorBuilder& out) {
-    const bool good = decoder_.decode(node, record_, reads_variant_ ? out.child(0) : out);
+    const bool good = decoder_.decode(node, record_, reads_variant_ ? out.child(0) : out, is_spoiled_);
     if (reads_variant_) out.close_row();
     return good || !options_.drops_malformed ? Outcome::kRow : Outcome::kDroppedRow;
   }
@@ -82,7 +94,7 @@ class JsonReader final : public RowReader {
   JsonDecoder decoder_;
   JsonDocument document_;
   std::string_view record_;
-  std::string repaired_;
+  bool is_spoiled_ = false;
   JsonNode::Iterator element_{};
   JsonNode::Iterator elements_end_{};
 };
@@ -145,12 +157,6 @@ class JsonFileEncoder final : public TextEncoder {
   Type type_;
   std::string separator_;
 };
-
-void check_json_types(const Schema& schema) {
-  check_stored_types(schema, "JSON", [](const Type& type) {
-    return !type.is(TypeId::kCalendarInterval) && !type.is(TypeId::kGeometry) && !type.is(TypeId::kGeography);
-  });
-}
 }  // namespace
 
 Schema infer_json_schema(const Storage& storage, std::span<const FileStatus> files, const Options& options) {
@@ -168,15 +174,13 @@ Schema infer_json_schema(const Storage& storage, std::span<const FileStatus> fil
 }
 
 FileOpener make_json_opener(const RecordSchema& schema, const Options& options) {
-  check_json_types(schema.columns);
-  check_stored_types(schema.columns, "JSON", [](const Type& type) {
-    return !type.is(TypeId::kMap) || type.fields()[0].type.is(TypeId::kString);
-  });
+  check_stored_types(schema.columns, "JSON",
+                     [](const Type& type) { return is_document_type(type) && has_string_keys(type); });
   return record_opener(std::make_shared<JsonReading>(schema, options), schema.columns);
 }
 
 std::unique_ptr<FileEncoder> make_json_encoder(const Schema& schema, const Options& options) {
-  check_json_types(schema);
+  check_stored_types(schema, "JSON", [](const Type& type) { return is_document_type(type); });
   return std::make_unique<JsonFileEncoder>(schema, options);
 }
 }  // namespace skiff

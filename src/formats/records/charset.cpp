@@ -58,6 +58,13 @@ std::string charset_option(const Options& options) {
                    str_cat("There is no encoding named \"", name, "\"."));
 }
 
+std::string marked_charset(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  const char* name =
+      ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()), nullptr, &status);
+  return name == nullptr || std::string_view(name) == "UTF-8" ? "" : name;
+}
+
 bool is_ascii_based(const std::string& charset) {
   return charset.empty() ||
          (ucnv_getMaxCharSize(open_converter(charset).getAlias()) == 1 && encoded("\r\n", charset) == "\r\n");

@@ -5,6 +5,8 @@ namespace skiff {
 /// From the option `encoding` or `charset`, in upper case; empty for UTF-8. Throws SparkError for an unknown
 /// one.
 std::string charset_option(const Options& options);
+/// The charset that a byte order mark at the start of `bytes` names; empty for UTF-8 or none.
+std::string marked_charset(std::string_view bytes);
 /// Whether a line break is the byte that it is in ASCII, and that byte nothing else.
 bool is_ascii_based(const std::string& charset);
 /// The stream in UTF-8, with U+FFFD for what is no character.

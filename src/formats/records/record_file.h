@@ -24,7 +24,7 @@ FileOpener record_opener(std::shared_ptr<const RecordReading> reading, Schema sc
 class RowReader : public SplitReader {
  public:
   RowIndex next_window(RowIndex max_rows) final;
-  VectorPtr read(size_t column, const Selection& rows) final;
+  VectorPtr read(size_t column, const Selection& rows) override;
 
  protected:
   enum class Outcome : uint8_t { kRow, kDroppedRow, kEnd };
@@ -63,6 +63,12 @@ class RecordSampler {
   double credit_ = 1;
 };
 
+inline bool is_document_type(const Type& type) {
+  return !type.is(TypeId::kCalendarInterval) && !type.is(TypeId::kGeometry) && !type.is(TypeId::kGeography);
+}
+inline bool has_string_keys(const Type& type) {
+  return !type.is(TypeId::kMap) || type.fields()[0].type.is(TypeId::kString);
+}
 /// Throws Spark's error for the first column with a type, at any depth, that `is_stored` turns down.
 void check_stored_types(const Schema& schema, std::string_view format,
                         FunctionRef<bool(const Type&)> is_stored);

@@ -122,19 +122,26 @@ std::unique_ptr<ByteStream> stream_range(std::unique_ptr<InputFile> file, uint64
   return std::make_unique<RangeStream>(std::move(file), begin, end);
 }
 
-std::unique_ptr<ByteStream> stream_text(const FileSplit& split, const Framing& framing) {
+std::unique_ptr<InputFile> open_split(const FileSplit& split) {
   std::unique_ptr<InputFile> file = split.storage->open(split.status->path);
   if (split.count > 1 && file->status() != *split.status)
     throw std::runtime_error("it changed while it was read");
+  return file;
+}
+
+std::unique_ptr<ByteStream> stream_text(const FileSplit& split, const Framing& framing) {
+  std::unique_ptr<InputFile> file = open_split(split);
   const uint64_t size = file->status().size;
   const std::string separator = encoded(framing.line_separator, split.count > 1 ? framing.charset : "");
   const uint64_t low = split.index * FileSplit::kBytes;
   const uint64_t high = split.index + 1 == split.count ? size : low + FileSplit::kBytes;
   const uint64_t begin = low == 0 ? 0 : next_line_start(*file, separator, low, high);
   const uint64_t end = begin == size ? size : next_line_start(*file, separator, high, size);
+  const bool detects = framing.heeds_byte_order_mark && framing.charset.empty();
+  const std::string charset =
+      detects ? marked_charset(text_of(file->read(0, std::min<uint64_t>(size, 4)))) : framing.charset;
   return transcoded(
-      decompressed(stream_range(std::move(file), begin, end), codec_of_file(split.status->path)),
-      framing.charset);
+      decompressed(stream_range(std::move(file), begin, end), codec_of_file(split.status->path)), charset);
 }
 
 bool RecordInput::advance(size_t consumed) {

@@ -5,10 +5,14 @@
 namespace skiff {
 /// How a file's bytes become text, and where it may be cut.
 struct Framing {
-  std::string charset{};         ///< Empty for UTF-8.
-  bool by_lines = true;          ///< Whether every line break ends a record.
-  std::string line_separator{};  ///< Empty for any of LF, CR and CRLF.
+  std::string charset{};               ///< Empty for UTF-8.
+  bool by_lines = true;                ///< Whether every line break ends a record.
+  std::string line_separator{};        ///< Empty for any of LF, CR and CRLF.
+  bool heeds_byte_order_mark = false;  ///< Whether one names the charset, if none is given.
 };
+
+/// A line separator that no UTF-8 holds, for strings that are each a record.
+inline constexpr std::string_view kRowSeparator = "\xff";
 
 /// A piece of a file that one thread reads.
 struct FileSplit {
@@ -21,6 +25,8 @@ struct FileSplit {
 };
 
 size_t count_splits(const FileStatus& status, const Framing& framing);
+/// Throws if the file has several splits and is no longer the one that was split.
+std::unique_ptr<InputFile> open_split(const FileSplit& split);
 /// The first place in [from, before) at which a file has `pattern`, or either line break if that is empty;
 /// `before` if there is none.
 uint64_t find_in_file(const InputFile& file, std::string_view pattern, uint64_t from, uint64_t before);

@@ -12,16 +12,15 @@ struct BytesChunk final : Writer::Chunk {
 
 class JoiningSink final : public FileSink {
  public:
-  JoiningSink(std::unique_ptr<OutputFile> file, std::string_view head, std::string tail)
-      : file_(std::move(file)), tail_(std::move(tail)) {
-    write(head);
-  }
+  JoiningSink(std::unique_ptr<OutputFile> file, std::string head, std::string tail)
+      : file_(std::move(file)), head_(std::move(head)), tail_(std::move(tail)) {}
 
   void append(std::unique_ptr<Writer::Chunk> chunk) override {
+    if (!std::exchange(has_rows_, true)) write(head_);
     write(dynamic_cast<BytesChunk&>(*chunk).bytes);
   }
   void finish() override {
-    write(tail_);
+    if (has_rows_ || tail_.empty()) write(has_rows_ ? tail_ : head_);
     file_->close();
   }
 
@@ -31,7 +30,9 @@ class JoiningSink final : public FileSink {
   }
 
   std::unique_ptr<OutputFile> file_;
+  std::string head_;
   std::string tail_;
+  bool has_rows_ = false;
 };
 }  // namespace
 

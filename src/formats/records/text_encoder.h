@@ -16,6 +16,7 @@ class JoiningEncoder : public FileEncoder {
   /// A chunk's stored bytes, from those of its rows.
   virtual std::string pack(std::string bytes, size_t rows) const = 0;
   virtual std::string stored_head() const = 0;
+  /// A format that has one leaves a file without rows empty.
   virtual std::string stored_tail() const { return ""; }
 };
 

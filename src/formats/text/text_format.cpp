@@ -159,7 +159,7 @@ FileOpener make_binary_file_opener(const RecordSchema& schema, const Options& op
 }
 
 std::unique_ptr<FileEncoder> make_binary_file_encoder(const Schema& /*schema*/, const Options& /*options*/) {
-  throw SparkError(ErrorKind::kUnsupportedOperation, "_LEGACY_ERROR_TEMP_2075",
+  throw SparkError(ErrorKind::kUnsupportedOperation, "UNSUPPORTED_FEATURE.WRITE_FOR_BINARY_SOURCE",
                    "The format binaryFile can only be read.");
 }
 }  // namespace skiff

@@ -97,15 +97,20 @@ TemporalFormat GivenOptions::format(std::string_view option, RecordUse use,
 
 void GivenOptions::read_shared(RecordOptions& options, RecordUse use) const {
   refuse("locale", "en-us");
-  if (use != RecordUse::kWrite) {
-    refuse("enableDateTimeParsingFallback");
-  }
   options.zone = &TimeZone::named(text("timeZone").value_or(settings_.time_zone));
   options.now_micros = settings_.now_micros;
   options.date = format("dateFormat", use);
   options.time = format("timeFormat", use);
   options.timestamp = format("timestampFormat", use, "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
   options.timestamp_ntz = format("timestampNTZFormat", use, "yyyy-MM-dd'T'HH:mm:ss.SSS");
+  bool falls_back = false;
+  read_flag(falls_back, "enableDateTimeParsingFallback");
+  for (TemporalFormat* pattern : {&options.date, &options.timestamp}) {
+    if (!falls_back || !pattern->parse || use != RecordUse::kRead) continue;
+    pattern->parse = [parse = pattern->parse](std::string_view value) {
+      return parse(value).or_else([&] { return parse_timestamp_text(value); });
+    };
+  }
   options.fail_fast = ascii_lower(text("mode").value_or("")) == "failfast";
   options.drops_malformed = ascii_lower(text("mode").value_or("")) == "dropmalformed";
   options.prefers_ntz = settings_.timestamp_type == TypeId::kTimestampNtz;

@@ -16,7 +16,6 @@ JsonSyntax read_json_syntax(const GivenOptions& given) {
 
 void refuse_missing_json_options(const GivenOptions& given, RecordUse use) {
   if (use == RecordUse::kWrite) {
-    given.refuse("writeNonAsciiCharacterAsCodePoint", "false");
     given.refuse("sortKeys", "false");
     return;
   }
@@ -31,6 +30,7 @@ JsonOptions read_json_options(const OptionMap& given_map, RecordUse use, const S
   options.syntax = read_json_syntax(given);
   given.read_shared(options, use);
   given.read_flag(options.ignore_null_fields, "ignoreNullFields", "spark.sql.jsonGenerator.ignoreNullFields");
+  given.read_flag(options.writes_only_ascii, "writeNonAsciiCharacterAsCodePoint");
   given.read_flag(options.pretty, "pretty");
   given.read_flag(options.primitives_as_string, "primitivesAsString");
   given.read_flag(options.infers_timestamps, "inferTimestamp");
