@@ -42,9 +42,9 @@ def test_records_survive_a_round_trip_and_their_prefixes_are_corrupt(spark, seed
     ("call", "option", "value"),
     [
         ("from_json('{}', 'a INT'", "locale", "de-DE"),
-        ("from_json('{}', 'a INT'", "enableDateTimeParsingFallback", "true"),
-        ("schema_of_json('{}'", "inferTimestamp", "true"),
-        ("to_json(array(1)", "writeNonAsciiCharacterAsCodePoint", "true"),
+        ("from_json('{}', 'a INT'", "maxNestingDepth", "5"),
+        ("schema_of_json('{}'", "maxNumLen", "5"),
+        ("to_json(array(1)", "sortKeys", "true"),
     ],
 )
 def test_a_missing_option_is_refused_by_name(spark, call, option, value):

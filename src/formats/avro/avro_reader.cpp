@@ -177,11 +177,9 @@ class AvroReader final : public SplitReader {
         reader_schema_(options.reader_schema ? &*options.reader_schema : nullptr),
         defaults_(table.defaults),
         columns_(columns) {
-    for (const Field& column : columns) {
-      const auto position =
-          std::ranges::find(table.columns, column.name, &Field::name) - table.columns.begin();
-      places_.push_back(conversion_.find(schema_.type.fields(), column.name, position));
-    }
+    // As in Spark, positions count among the columns that are read.
+    for (const Field& column : columns)
+      places_.push_back(conversion_.find(schema_.type.fields(), column.name, places_.size()));
   }
 
   RowIndex next_window(RowIndex max_rows) override {
