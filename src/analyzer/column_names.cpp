@@ -166,6 +166,7 @@ class Speller {
   std::string spell_operator(const std::string& name, const Exprs& operands) const {
     if (listed(kInfix, name) && operands.size() == 2) return spell_infix(name, operands[0], operands[1]);
     if (name == "(row)") return spell_row(operands);
+    if (name == "(shown as)") return spell(operands[1]);
 
     if (name == "==") return spell_operator("=", operands);
     if (name == "!=" || name == "<>") return "(NOT " + spell_operator("=", operands) + ')';
@@ -267,6 +268,7 @@ class Speller {
 
   std::string spell_call(const UnresolvedCall& call) const {
     std::string name = ascii_lower(call.name);
+    if (call.ignore_nulls.value_or(false) && listed(" first_value last_value ", name)) name.erase(name.find('_'));
     if (name == "array_agg") name = "collect_list";
     if (name == "string_agg" && !call.within_group.empty()) name = "listagg";
     if (name == "random") name = "rand";

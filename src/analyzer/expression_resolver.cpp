@@ -211,6 +211,7 @@ ExprPtr ExpressionResolver::by_position(const UnresolvedCall& call, const Origin
 
 ExprPtr ExpressionResolver::resolve_call(const UnresolvedCall& call, const OriginPtr& origin) {
   const std::string name = call.name == "(row)" ? "struct" : ascii_lower(call.name);
+  if (name == "(shown as)") return resolve(call.arguments[0]);  // The second argument only names the column.
   if (name == "distributed_sequence_id") return row_index(settings());
   const bool lowered = is_lowered(name) || name == "struct";
   const FunctionEntry* entry = lowered ? nullptr : FunctionRegistry::builtin().find(name);

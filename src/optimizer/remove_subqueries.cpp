@@ -16,16 +16,19 @@ class SubqueryHost {
   SubqueryHost(PlanPtr outer, const SqlSettings& settings)
       : plan(outer), outer_(std::move(outer)), settings_(settings) {}
 
-  /// The expression with columns of `plan` in place of its subqueries.
-  ExprPtr lift(const ExprPtr& root) {
-    return transform_up(root, [&](const ExprPtr& expr) {
-      const auto* subquery = expr->as<Subquery>();
-      if (subquery == nullptr) return expr;
-      if (subquery->kind == SubqueryKind::kScalar) return join_scalar(own_plan(*subquery));
-      const Attribute mark = new_attribute("exists", TypeId::kBoolean, subquery->kind == SubqueryKind::kIn);
-      join_existence(*subquery, JoinKind::kMark, {mark});
-      return make_column(mark);
-    });
+  /// The expression with columns of `plan` in place of its subqueries. Unlike in standard SQL, in Spark
+  /// neither IN nor NOT IN of a subquery is ever null, but false; and a NOT reaches through AND and OR.
+  ExprPtr lift(const ExprPtr& root, bool negated = false) {
+    if (!has_subquery(root)) return root;
+    const bool negated_below = root->is<Not>() ? !negated : negated && (root->is<And>() || root->is<Or>());
+    const ExprPtr expr = map_exprs(root, [&](const ExprPtr& child) { return lift(child, negated_below); });
+    const auto* subquery = expr->as<Subquery>();
+    if (subquery == nullptr) return expr;
+    if (subquery->kind == SubqueryKind::kScalar) return join_scalar(own_plan(*subquery));
+    const Attribute mark = new_attribute("exists", TypeId::kBoolean, negated && subquery->kind == SubqueryKind::kIn);
+    join_existence(*subquery, JoinKind::kMark, {mark});
+    if (!mark.nullable) return make_column(mark);
+    return make_coalesce({make_column(mark), make_literal(Value::of_boolean(true))}, TypeId::kBoolean);
   }
 
   void filter(const ExprPtr& condition) {
@@ -88,7 +91,7 @@ class SubqueryHost {
     Decorrelated inner = decorrelate(source, outer_, settings_);
     if (equalities.empty() && inner.conditions.empty()) inner.plan = make_plan(Limit{inner.plan, 1});
     const bool unknown_matters =
-        kind != JoinKind::kSemi &&
+        (kind == JoinKind::kAnti || (kind == JoinKind::kMark && marks[0].nullable)) &&
         std::ranges::any_of(equalities, [](const ExprPtr& term) { return term->nullable; });
     if (!unknown_matters) std::ranges::copy(equalities, std::back_inserter(inner.conditions));
     join(inner, kind, std::move(marks), unknown_matters ? make_and(equalities) : nullptr);
@@ -126,17 +129,19 @@ PlanPtr remove_from_join(Join join, const SqlSettings& settings) {
     return remove_from_filter(make_plan(std::move(join)), condition, settings);
   SubqueryHost left(join.left, settings);
   SubqueryHost right(join.right, settings);
-  join.condition = transform_up(condition, [&](const ExprPtr& expr) {
-    if (!expr->is<Subquery>()) return expr;
+  const auto place = [&](this const auto& self, const ExprPtr& expr) -> ExprPtr {
+    if (!has_subquery(expr)) return expr;
     const auto reads = [&](const PlanPtr& side) {
       const ColumnSet own = ids_of(side->output);
-      return std::ranges::any_of(free_columns(expr),
-                                 [&](const Attribute& column) { return own.contains(column.id); });
+      return std::ranges::any_of(free_columns(expr), [&](const Attribute& column) { return own.contains(column.id); });
     };
-    if (reads(left.plan) && reads(right.plan))
-      throw unsupported("a subquery that reads both sides in the condition of an outer, semi or anti join");
-    return (reads(left.plan) ? left : right).lift(expr);
-  });
+    if (!reads(left.plan) || !reads(right.plan)) return (reads(left.plan) ? left : right).lift(expr);
+    if (!expr->is<Subquery>()) return map_exprs(expr, self);
+    throw SparkError(ErrorKind::kAnalysis,
+                     "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
+                     "A subquery in the condition of an outer, semi or anti join can read only one side.");
+  };
+  join.condition = place(condition);
   join.left = left.plan;
   join.right = right.plan;
   return make_plan(std::move(join));

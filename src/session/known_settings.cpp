@@ -113,6 +113,12 @@ constexpr KnownSetting kKnownSettings[] = {
      kOnlyDefault},
     {"spark.sql.json.enableExactStringParsing", "true", kOnlyDefault},
     {"spark.sql.json.enablePartialResults", "true", kOnlyDefault},
+    {"spark.sql.charAsVarchar", "false", kOnlyDefault},
+    {"spark.sql.collation.allowInMapKeys", "false", kOnlyDefault},
+    {"spark.sql.defaultCatalog", "spark_catalog", kOnlyDefault},
+    {"spark.sql.catalog.spark_catalog.defaultDatabase", "default", kOnlyDefault},
+    {"spark.sql.icu.caseMappings.enabled", "true", kOnlyDefault},
+    {"spark.sql.stableDerivedColumnAlias.enabled", "false", kOnlyDefault},
     {"spark.sql.preserveCharVarcharTypeInfo", "false", kOnlyDefault},
 };
 }  // namespace

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "sql/grammar.h"
@@ -138,12 +139,25 @@ ExprPtr Grammar::like_predicate(size_t first, const ExprPtr& value, bool negated
     const bool all = in_.next().text == "all";
     in_.next();
     if (in_.accept(")")) in_.fail(first, "_LEGACY_ERROR_TEMP_0064", "LIKE needs at least one pattern.");
-    Exprs tests = in_.list([&] { return test({value, expression()}); });
+    bool literals = true;
+    Exprs tests = in_.list([&] {
+      const ExprPtr pattern = expression();
+      literals = literals && pattern->is<Literal>() && pattern->type.is(TypeId::kString);
+      return test({value, pattern});
+    });
     in_.expect(")");
-    return tests.size() == 1 ? tests[0] : call(first, all ? "and" : "or", std::move(tests));
+    const ExprPtr any = tests.size() == 1 ? tests[0] : call(first, all ? "and" : "or", std::move(tests));
+    if (!literals) return any;
+    const ExprPtr shown = function == "ilike" ? call(first, "lower", {value}) : value;
+    return call(first, "(shown as)", {any, call(first, str_cat(negated ? "not" : "", all ? "likeall" : "likeany"), {shown})});
   }
   Exprs arguments{value, binary()};
-  if (in_.accept("escape")) arguments.push_back(make_literal(Value::of_string(in_.string())));
+  if (in_.accept("escape")) {
+    std::string escape = in_.string();
+    if (std::ranges::count_if(escape, [](char byte) { return (byte & 0xc0) != 0x80; }) != 1)
+      in_.fail(first, "INVALID_ESC", "ESCAPE takes one character.");
+    arguments.push_back(make_literal(Value::of_string(std::move(escape))));
+  }
   return test(std::move(arguments));
 }
 

@@ -118,7 +118,8 @@ class Queries:
         where = f" WHERE {self.pick([' AND ', ' AND ', ' OR ']).join(tests)}" if tests else ""
         x, y = (self.number(self.pick(aliases)) for _ in range(2))
         if self.random.random() < 0.2:
-            y = f"CAST({self.subquery(self.pick(aliases))} AS BIGINT)"
+            # In Spark, IN of a subquery is false where in DuckDB it is null.
+            y = f"CAST(coalesce({self.subquery(self.pick(aliases))}, false) AS BIGINT)"
         return f"SELECT {x} AS x, {y} AS y, {self.pick(aliases)}.word AS w FROM {source}{where}"
 
     def query(self):
