@@ -12,6 +12,8 @@ struct UnresolvedAsOfJoin;
 struct UnresolvedNearestJoin;
 struct UnresolvedObservation;
 struct UnresolvedPythonRows;
+struct UnresolvedPythonTable;
+struct UnresolvedTableArgument;
 
 struct Analysis {
   const Catalog& catalog;
@@ -78,6 +80,10 @@ Relation qualify(const Relation& input, const ExprPtr& condition, bool selects_w
 
 // python_calls.cpp
 Relation resolve(const UnresolvedPythonRows& node, Analysis& analysis);
+
+// python_tables.cpp
+Relation resolve(const UnresolvedPythonTable& node, Analysis& analysis);
+Relation resolve(const UnresolvedTableArgument& node, Analysis& analysis);
 
 // observations.cpp
 Relation resolve(const UnresolvedObservation& node, Analysis& analysis);

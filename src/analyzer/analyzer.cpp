@@ -7,6 +7,7 @@
 #include "catalog/catalog.h"
 #include "plan/observation.h"
 #include "plan/python.h"
+#include "plan/python_tables.h"
 #include "plan/unresolved_ranked_joins.h"
 
 namespace skiff {
@@ -46,7 +47,7 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
                       UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedPythonRows,
-                      UnresolvedObservation>(plan, analysis);
+                      UnresolvedPythonTable, UnresolvedTableArgument, UnresolvedObservation>(plan, analysis);
   relation = marked_if_cached(*plan, std::move(relation), analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.

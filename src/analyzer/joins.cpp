@@ -3,6 +3,7 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/python_tables.h"
 #include "casts/coercion.h"
 #include "plan/calls.h"
 #include "plan/rewrite.h"
@@ -182,6 +183,15 @@ Relation join_best(const Relation& left, const Relation& right, const Unresolved
 Relation resolve(const UnresolvedJoin& node, Analysis& analysis) {
   const Relation left = resolve(node.left, analysis);
   if (auto generated = join_generator(node, left, analysis)) return *generated;
+  if (const auto applied = apply_python_table(node, left, analysis)) {
+    const Relation both = make_relation(applied->plan, side_by_side(*left.scope, *applied->scope));
+    if (!node.condition) return both;
+    const ExprPtr condition = pair_resolver(left, *applied, analysis).resolve(node.condition);
+    refuse_pending(condition, "A join");
+    return {make_plan(Filter{both.plan, require_boolean(condition, "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
+                                                        analysis.settings)}),
+            both.scope};
+  }
   const Relation right =
       node.lateral ? resolve_within(node.right, left.scope, analysis) : resolve(node.right, analysis);
   // The right side runs once for each distinct value that it reads, and not once a row.

@@ -50,18 +50,7 @@ ExprPtr ExpressionResolver::resolve_python(const ExprPtr& written, const PythonC
     throw_analysis("UNSUPPORTED_FEATURE.LAMBDA_FUNCTION_WITH_PYTHON_UDF",
                    "A lambda cannot call a Python function.");
   PythonCall resolved{call.function};
-  Exprs values;
-  for (const ExprPtr& argument : call.arguments) {
-    const auto* keyword = argument->as<NamedArgument>();
-    if (!keyword && !resolved.keywords.empty())
-      throw_analysis("UNEXPECTED_POSITIONAL_ARGUMENT", "An argument without a name follows a named one.");
-    if (keyword && std::ranges::contains(resolved.keywords, keyword->name)) {
-      throw_analysis("DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.DOUBLE_NAMED_ARGUMENT_REFERENCE",
-                     str_cat('`', keyword->name, "` is given twice."));
-    }
-    if (keyword) resolved.keywords.push_back(keyword->name);
-    values.push_back(keyword ? keyword->value : argument);
-  }
+  const Exprs values = split_keywords(call.arguments, resolved.keywords);
   if (call.function.aggregates()) {
     ExprPtr rows = call_of("collect_list", {call_of("struct", values)});
     if (window) rows = make_expr(UnresolvedWindow{rows, *window});

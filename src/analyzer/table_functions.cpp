@@ -4,6 +4,7 @@
 #include "analyzer/generators.h"
 #include "analyzer/operators.h"
 #include "analyzer/pending.h"
+#include "analyzer/python_tables.h"
 #include "analyzer/routines.h"
 #include "eval/fold.h"
 #include "functions/scalar.h"
@@ -63,6 +64,7 @@ Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis) {
     for (const ExprPtr& argument : arguments) refuse_pending(argument, "A table function");
     return resolve_range(arguments, analysis.settings);
   }
+  if (auto python = resolve_registered_python_table(node, analysis)) return std::move(*python);
   if (name != "sql_keywords")
     throw_analysis("UNRESOLVABLE_TABLE_VALUED_FUNCTION",
                    str_cat("Skiff has no table function named `", node.name, "`."));

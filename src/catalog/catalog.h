@@ -38,6 +38,11 @@ class Catalog {
   ViewStore& global_views() { return global_views_; }
   auto& temp_routines(this auto& self) { return self.temp_routines_; }
   auto& python_functions(this auto& self) { return self.python_functions_; }
+  auto& python_table_functions(this auto& self) { return self.python_table_functions_; }
+  auto& python_sources(this auto& self) { return self.python_sources_; }
+  /// Where the session's Python code runs. A clone must be given its own.
+  PythonHost& python_host() const { return *python_host_; }
+  void use_python_host(PythonHost& host) { python_host_ = &host; }
   auto& variables(this auto& self) { return self.variables_; }
   /// Adds a temporary view, which is global if its database says so. Throws if the name is taken, unless
   /// `replace` is set.
@@ -82,6 +87,9 @@ class Catalog {
   CachedPlans cached_plans_;
   SessionObjects<RoutineDefinition> temp_routines_;
   SessionObjects<PythonFunction> python_functions_;
+  SessionObjects<PythonFunction> python_table_functions_;
+  SessionObjects<PythonFunction> python_sources_;
+  PythonHost* python_host_ = nullptr;
   SessionObjects<Variable> variables_;
   SessionObjects<std::string> choices_;  ///< What USE and SET PATH have chosen.
 };

@@ -7,6 +7,11 @@ namespace {
 constexpr int64_t kMinMemoryBytes = int64_t{64} << 20;
 constexpr int64_t kMaxMemoryBytes = int64_t{1} << 50;
 constexpr int64_t kSecondsPerYear = 365L * 24 * 3600;
+/// python/skiff/__main__.py reads their arguments.
+constexpr std::pair<const char*, const char*> kPythonCommands[] = {
+    {"submit", "Run a PySpark script on a private server"},
+    {"shell", "A Python prompt with `spark` and `sc`"},
+    {"check", "List what Skiff cannot run in Python files"}};
 
 void add_engine_options(CLI::App& command, CommandLine& options) {
   command
@@ -62,26 +67,26 @@ CommandLine parse_command_line(int count, char** arguments) {
       ->check(CLI::Range(int64_t{1}, kSecondsPerYear).description(""))
       ->envname("SKIFF_SESSION_TIMEOUT");
 
-  CLI::App& submit = *app.add_subcommand("submit", "Run a PySpark script on a private server");
-  submit.add_option("script", options.script_and_arguments, "The script, then its arguments")->required();
-  submit.positionals_at_end();
+  serve.add_flag("--until-input-ends", options.until_input_ends, "Stop when standard input is closed");
+
+  for (const auto& [name, description] : kPythonCommands) {
+    if (count > 1 && std::string_view(arguments[1]) == name)
+      return {.command = CommandLine::Command::kPython};
+    app.add_subcommand(name, description);
+  }
 
   CLI::App& sql = *app.add_subcommand("sql", "Run SQL statements and print their rows");
   CLI::App& source = *sql.add_option_group("Statements")->require_option(1);
   source.add_option("-e", options.sql, "Statements, with semicolons between them");
   source.add_option("-f", options.sql_file, "A file of statements")->check(CLI::ExistingFile);
 
-  for (CLI::App* command : {&serve, &submit, &sql}) add_engine_options(*command, options);
+  for (CLI::App* command : {&serve, &sql}) add_engine_options(*command, options);
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
     std::exit(app.exit(error) == 0 ? 0 : 2);
   }
   if (sql) options.command = CommandLine::Command::kSql;
-  if (submit) {
-    options.command = CommandLine::Command::kSubmit;
-    options.session_timeout_seconds = kSecondsPerYear;  // The session lasts as long as the script.
-  }
   return options;
 }
 }  // namespace skiff

@@ -11,7 +11,7 @@ constexpr const char* kListenerVariable = "SKIFF_LISTENER_FD";
 constexpr const char* kTokenVariable = "SPARK_CONNECT_AUTHENTICATE_TOKEN";
 
 struct CommandLine {
-  enum class Command : uint8_t { kServe, kSubmit, kSql };
+  enum class Command : uint8_t { kServe, kPython, kSql };
   Command command = Command::kServe;
 
   int64_t memory_limit_bytes = 0;  ///< 0 for the default, here and below.
@@ -22,8 +22,8 @@ struct CommandLine {
   std::string host = "127.0.0.1";
   uint16_t port = 15002;
   int64_t session_timeout_seconds = 0;
+  bool until_input_ends = false;
 
-  std::vector<std::string> script_and_arguments;
   std::string sql;
   std::string sql_file;
 };

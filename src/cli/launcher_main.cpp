@@ -1,15 +1,12 @@
 // The `skiff` command. It opens the socket before the engine's libraries load, so a client can connect at
-// once, and then becomes the engine; for `submit` it starts the engine as a child and becomes Python.
+// once, and then becomes the engine; for `submit`, `shell` and `check` it becomes Python.
 #include <netdb.h>
 #include <netinet/tcp.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 #include <iostream>
-#include <random>
 
 #include "cli/command_line.h"
 #include "errors/str_cat.h"
@@ -63,31 +60,11 @@ std::string python_program() {
   return std::filesystem::exists(beside) ? beside.string() : "python3";
 }
 
-[[noreturn]] void submit(const CommandLine& options, char** arguments) {
-  require(access(options.script_and_arguments[0].c_str(), R_OK) == 0,
-          "cannot read " + options.script_and_arguments[0]);
-  const auto [listener, url] = listen_on("127.0.0.1", 0);
-  // Other users of the machine can reach the port, but cannot read this process's environment.
-  std::random_device random;
-  const std::string token = str_cat(random(), "-", random(), "-", random(), "-", random());
-  const pid_t script = getpid();
-  const pid_t server = fork();
-  require(server >= 0, "cannot start the server");
-  if (server == 0) {
-    // Ctrl-C is for the script, which needs the server while it winds up. The server ends when the script
-    // has.
-    require(setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == script,
-            "cannot follow the script");
-    setenv(kTokenVariable, token.c_str(), 1);
-    become_engine(arguments, listener);
-  }
-  close(listener);
-  // As a plain header: with the `token` parameter, the client would insist on TLS.
-  unsetenv(kTokenVariable);
-  setenv("SPARK_REMOTE", str_cat(url, "/;authorization=Bearer%20", token).c_str(), 1);
-
-  std::vector<std::string> words{python_program(), "-P", "-m", "skiff.submit", std::to_string(server)};
-  words.append_range(options.script_and_arguments);
+[[noreturn]] void become_python(int count, char** arguments) {
+  setenv("SKIFF_EXECUTABLE", std::filesystem::read_symlink("/proc/self/exe").c_str(), 1);
+  setenv("PYTHONHASHSEED", "0", 0);  // As under spark-submit.
+  std::vector<std::string> words{python_program(), "-P", "-m", "skiff"};
+  words.insert(words.end(), arguments + 1, arguments + count);
   std::vector<char*> pointers(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
   become(words[0], pointers.data());
@@ -95,7 +72,7 @@ std::string python_program() {
 
 [[noreturn]] void launch(int count, char** arguments) {
   const CommandLine options = parse_command_line(count, arguments);
-  if (options.command == CommandLine::Command::kSubmit) submit(options, arguments);
+  if (options.command == CommandLine::Command::kPython) become_python(count, arguments);
   if (options.command == CommandLine::Command::kSql) become_engine(arguments, -1);
   const auto [listener, url] = listen_on(options.host, options.port);
   std::cout << "Skiff is listening on " << url << '\n' << std::flush;

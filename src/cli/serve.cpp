@@ -35,8 +35,10 @@ void serve(Runtime& runtime, const CommandLine& options, int listener) {
   Transport transport(service.methods(), token ? token : "");
 
   const sigset_t signals = stop_signals();
-  pollfd waits[] = {{signalfd(-1, &signals, SFD_CLOEXEC), POLLIN, 0}, {listener, POLLIN, 0}};
-  while (poll(waits, std::size(waits), kTickMilliseconds) < 0 || waits[0].revents == 0) {
+  pollfd waits[] = {{signalfd(-1, &signals, SFD_CLOEXEC), POLLIN, 0},
+                    {listener, POLLIN, 0},
+                    {options.until_input_ends ? STDIN_FILENO : -1, POLLIN, 0}};
+  while (poll(waits, std::size(waits), kTickMilliseconds) < 0 || (waits[0].revents | waits[2].revents) == 0) {
     const int connection = accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (connection >= 0) {
       transport.adopt(connection);
@@ -48,7 +50,8 @@ void serve(Runtime& runtime, const CommandLine& options, int listener) {
   }
   // Queries unwind, so that writes remove their unfinished files. A second signal ends the process at once.
   signalfd_siginfo taken{};
-  if (read(waits[0].fd, &taken, sizeof(taken)) > 0) pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  if (waits[0].revents == 0 || read(waits[0].fd, &taken, sizeof(taken)) > 0)
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   service.cancel_all();
 }
 }  // namespace skiff

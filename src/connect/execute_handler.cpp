@@ -47,6 +47,7 @@ class Execution {
       throw unsupported(str_cat("the plan ", case_name(plan, plan.op_type_case())));
     }
     send_observed_metrics();
+    if (!plan.command().has_remove_cached_remote_relation_command()) send_accumulated();
     Response last;
     last.mutable_result_complete();
     if (operation_.reattachable) send(last);
@@ -76,6 +77,16 @@ class Execution {
       for (const Value& value : observed.values) value_to_proto(value, *metrics.add_values());
     }
     send(response);
+  }
+
+  void send_accumulated() {
+    for (const std::string& update : client_.session.python.take_accumulated()) {
+      Response response;
+      Response::ObservedMetrics& metrics = *response.add_observed_metrics();
+      metrics.set_name("__python_accumulator__");
+      metrics.add_values()->set_binary(update);
+      send(response);
+    }
   }
 
   ArrowEncoder encoder_for(const Schema& schema) const {
@@ -154,6 +165,13 @@ class Execution {
     } else if (const auto& function = command.register_function(); command.has_register_function()) {
       client_.session.catalog.python_functions().put(function.function_name(),
                                                      translator_.python_function(function));
+    } else if (const auto& table = command.register_table_function(); command.has_register_table_function()) {
+      client_.session.catalog.python_table_functions().put(table.function_name(),
+                                                           translator_.python_function(table));
+    } else if (const auto& source = command.register_data_source(); command.has_register_data_source()) {
+      const auto& python = source.python_data_source();
+      client_.session.catalog.python_sources().put(
+          source.name(), {source.name(), python.command(), python.python_ver(), 0, {}});
     } else if (command.has_checkpoint_command()) {
       const PlanPtr plan = translator_.analyzed(command.checkpoint_command().relation());
       response.mutable_checkpoint_command_result()->mutable_relation()->set_relation_id(

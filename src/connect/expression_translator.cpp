@@ -162,12 +162,13 @@ ExprPtr Translator::window(const Expression::Window& window, OriginPtr origin) {
 
 ExprPtr Translator::subquery(const proto::SubqueryExpression& subquery) {
   using Message = proto::SubqueryExpression;
-  if (subquery.subquery_type() == Message::SUBQUERY_TYPE_TABLE_ARG) throw unsupported("TABLE arguments");
   // Out of reach while it is translated, so that a plan cannot hold itself.
   auto reference = references_.extract(subquery.plan_id());
   if (!reference) throw invalid_plan(str_cat("The subquery ", subquery.plan_id(), " was not sent."));
   const PlanPtr inner = plan(*reference.mapped());
   references_.insert(std::move(reference));
+  if (subquery.subquery_type() == Message::SUBQUERY_TYPE_TABLE_ARG)
+    return table_argument(inner, subquery.table_arg_options());
 
   SubqueryKind kind = SubqueryKind::kScalar;
   if (subquery.subquery_type() == Message::SUBQUERY_TYPE_EXISTS) kind = SubqueryKind::kExists;

@@ -4,6 +4,7 @@
 #include "session/command_runner.h"
 #include "session/local_rows.h"
 #include "session/parsed_rows.h"
+#include "session/python_sources.h"
 #include "session/show.h"
 #include "sql/parser.h"
 
@@ -95,6 +96,7 @@ PlanPtr Translator::read(const proto::Read& read) {
   const auto& source = read.data_source();
   FileRead files{source.format(), strings_of(source.paths()), std::nullopt, source_options(source.options())};
   if (!source.schema().empty()) files.schema = schema_from_text(source.schema(), statement_.settings());
+  if (PlanPtr python = scan_python_source(statement_, files)) return python;
   return scan_files(statement_, std::move(files));
 }
 

@@ -79,6 +79,8 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
     case Relation::kGroupMap:
     case Relation::kCoGroupMap:
       return python_rows(relation);
+    case Relation::kCommonInlineUserDefinedTableFunction:
+      return python_table(relation.common_inline_user_defined_table_function());
     case Relation::kAsOfJoin:
       return as_of_join(relation.as_of_join());
     case Relation::kNearestByJoin:

@@ -108,8 +108,6 @@ void add_artifacts(RpcCall& call, const ClientPtr& client, proto::AddArtifactsRe
   proto::AddArtifactsResponse response;
   // Takes the first chunk, and reads the others from the call.
   const auto receive = [&](const std::string& name, const Chunk& first, int64_t chunks) {
-    if (!name.starts_with(kLocalDataPrefix))
-      throw unsupported(str_cat("artifacts other than local data, such as ", name));
     std::string bytes;
     bool intact = true;
     proto::AddArtifactsRequest next;
@@ -123,7 +121,13 @@ void add_artifacts(RpcCall& call, const ClientPtr& client, proto::AddArtifactsRe
                                                    chunk.data().size()));
       bytes += chunk.data();
     }
-    if (intact) client->keep_local_data(name.substr(kLocalDataPrefix.size()), std::move(bytes));
+    if (intact && name.starts_with(kLocalDataPrefix)) {
+      client->keep_local_data(name.substr(kLocalDataPrefix.size()), std::move(bytes));
+    } else if (bytes.size() > client->max_local_bytes()) {
+      throw invalid_plan(str_cat("The artifact ", name, " is larger than a quarter of the memory limit."));
+    } else if (intact) {
+      client->session.python.artifacts().add(name, bytes);
+    }
     auto& summary = *response.add_artifacts();
     summary.set_name(name);
     summary.set_is_crc_successful(intact);

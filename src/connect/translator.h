@@ -28,6 +28,7 @@ class Translator {
   /// A query or a command, from a relation that holds SQL text.
   PlanPtr parsed_sql(const proto::Relation& relation);
   PythonFunction python_function(const proto::CommonInlineUserDefinedFunction& function) const;
+  PythonFunction python_function(const proto::CommonInlineUserDefinedTableFunction& function) const;
 
  private:
   using ProtoExprs = google::protobuf::RepeatedPtrField<proto::Expression>;
@@ -47,6 +48,8 @@ class Translator {
 
   // python_translator.cpp
   PlanPtr python_rows(const proto::Relation& relation);
+  PlanPtr python_table(const proto::CommonInlineUserDefinedTableFunction& function);
+  ExprPtr table_argument(const PlanPtr& table, const proto::SubqueryExpression::TableArgOptions& options);
 
   // leaf_translator.cpp
   PlanPtr leaf(const proto::Relation& relation);

@@ -1,6 +1,7 @@
 #include "connect/writes.h"
 
 #include "session/command_runner.h"
+#include "session/python_sources.h"
 #include "session/tables.h"
 
 namespace skiff {
@@ -65,7 +66,7 @@ void run_write(Statement& statement, const proto::WriteOperation& write, const P
       .options = source_options(write.options())};
   if (const auto path = target.options.extract("path"); path && !write.has_path())
     target.path = path.mapped();
-  statement.write(rows, std::move(target));
+  if (!write_python_source(statement, rows, target)) statement.write(rows, std::move(target));
 }
 
 void run_write(Statement& statement, const proto::WriteOperationV2& write, const PlanPtr& rows) {

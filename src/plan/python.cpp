@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/node_ops.h"
+#include "plan/unresolved_expressions.h"
 #include "types/json_string.h"
 #include "types/type_json.h"
 
@@ -17,7 +18,26 @@ bool PythonFunction::aggregates() const {
   return std::ranges::contains(std::array{202, 217, 252, 254}, eval_type);
 }
 bool PythonFunction::iterates() const {
-  return std::ranges::contains(std::array{204, 205, 207, 251}, eval_type);
+  return std::ranges::contains(std::array{204, 205, 207, 251}, eval_type) || eval_type >= 300;
+}
+
+Exprs split_keywords(const Exprs& written, std::vector<std::string>& keywords) {
+  Exprs values;
+  for (const ExprPtr& argument : written) {
+    const auto* keyword = argument->as<NamedArgument>();
+    if (!keyword && !keywords.empty()) {
+      throw SparkError(ErrorKind::kAnalysis, "UNEXPECTED_POSITIONAL_ARGUMENT",
+                       "An argument without a name follows a named one.");
+    }
+    if (keyword && std::ranges::contains(keywords, keyword->name)) {
+      throw SparkError(ErrorKind::kAnalysis,
+                       "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.DOUBLE_NAMED_ARGUMENT_REFERENCE",
+                       str_cat('`', keyword->name, "` is given twice."));
+    }
+    if (keyword) keywords.push_back(keyword->name);
+    values.push_back(keyword ? keyword->value : argument);
+  }
+  return values;
 }
 
 Attributes PythonColumns::output() const {
@@ -33,7 +53,7 @@ std::string describe_python_task(const Exprs& calls, int32_t partition, const Sq
     return str_cat(R"({"kind":)", call.function.eval_type, R"(,"version":)",
                    json_string(call.function.version), R"(,"type":)", type_to_json(call.function.type),
                    R"(,"arguments":[)", str_join(call.arguments, ",", type_of), R"(],"keywords":[)",
-                   str_join(call.keywords, ",", json_string), "]}");
+                   str_join(call.keywords, ",", json_string), R"(],"details":)", call.function.details, "}");
   };
   std::string chosen;
   for (const auto& [key, value] : settings.overrides) {

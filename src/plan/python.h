@@ -13,7 +13,8 @@ struct PythonFunction {
   int32_t eval_type;    ///< PySpark's number for the kind of function.
   Type type;
   bool deterministic = true;
-  SKIFF_FIELDS(name, command, version, eval_type, type, deterministic)
+  std::string details = "null";  ///< JSON for the worker, in a form that depends on the kind.
+  SKIFF_FIELDS(name, command, version, eval_type, type, deterministic, details)
 
   /// Whether it makes one value of a group's rows.
   bool aggregates() const;
@@ -29,6 +30,9 @@ struct PythonCall {
   std::vector<std::string> keywords{};  ///< The names of the last written arguments.
   SKIFF_FIELDS(function, arguments, keywords)
 };
+
+/// The values of written arguments. Adds the names of the last ones to `keywords`.
+Exprs split_keywords(const Exprs& written, std::vector<std::string>& keywords);
 
 /// Gives the input's columns, then the calls'. Each is a PythonCall, and all are of one kind.
 struct PythonColumns {

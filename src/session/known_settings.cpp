@@ -71,6 +71,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.scripting.enabled", "true", kBoolean},
     {"spark.sql.scripting.continueHandlerEnabled", "false", kBoolean},
     {"spark.sql.scripting.cursorEnabled", "false", kBoolean},
+    {"spark.sql.python.filterPushdown.enabled", "false", kBoolean},
     {"skiff.batchRows", "4096", kPositiveInteger},
     {"skiff.forceSpill", "false", kBoolean},
     {"skiff.optimizer", "true", kBoolean},

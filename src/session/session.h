@@ -32,7 +32,17 @@ struct Session {
       : runtime(shared),
         settings(shared.options.settings),
         catalog(shared.metastore, shared.global_views),
-        python(shared.python) {}
+        python(shared.python, shared.options.spill_folder) {
+    catalog.use_python_host(python);
+  }
+  Session(const Session& other)
+      : runtime(other.runtime),
+        settings(other.settings),
+        catalog(other.catalog),
+        created_tables(other.created_tables),
+        python(other.python) {
+    catalog.use_python_host(python);
+  }
 
   Runtime& runtime;
   Settings settings;

@@ -10,6 +10,7 @@
 #include "plan/plans.h"
 #include "plan/text.h"
 #include "session/known_settings.h"
+#include "session/python_sources.h"
 
 namespace skiff {
 namespace {
@@ -57,7 +58,7 @@ PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
 
 PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed, Running running) {
   return optimize(
-      with_kept_rows(plan, running), settings_,
+      plan_python_reads(*this, with_kept_rows(plan, running)), settings_,
       {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});
 }
 

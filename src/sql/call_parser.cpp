@@ -1,3 +1,4 @@
+#include "plan/python_tables.h"
 #include "sql/grammar.h"
 #include "sql/type_parser.h"
 
@@ -122,15 +123,30 @@ ExprPtr Grammar::argument() {
   return expr(first, NamedArgument{std::move(name), argument()});
 }
 
-/// To a built-in function, a table is a struct of its columns.
 ExprPtr Grammar::table_argument() {
   const size_t first = in_.position();
   in_.accept_all({"table", "("});
   const PlanPtr table = at_query(0) ? query() : plan(first, UnresolvedRelation{object_name()});
   in_.expect(")");
-  const PlanPtr rows =
-      plan(first, UnresolvedSelect{table, {call(first, "struct", {expr(first, UnresolvedStar{})})}});
-  return expr(first, UnresolvedSubquery{SubqueryKind::kScalar, rows});
+  UnresolvedTableArgument argument{table};
+  argument.single_partition = in_.accept_all({"with", "single", "partition"});
+  // Several keys stand in parentheses, as a comma would begin the next argument.
+  const auto keys = [&](const auto& read) {
+    const size_t start = in_.position();
+    if (in_.accept("(")) {
+      auto several = in_.list(read);
+      if (in_.accept(")") && in_.at_any({")", ",", "order", "sort"})) return several;
+      in_.seek(start);
+    }
+    return std::vector{read()};
+  };
+  if (!argument.single_partition &&
+      (in_.accept_all({"partition", "by"}) || in_.accept_all({"distribute", "by"})))
+    argument.partition = keys([&] { return expression(); });
+  if ((argument.single_partition || !argument.partition.empty()) &&
+      (in_.accept_all({"order", "by"}) || in_.accept_all({"sort", "by"})))
+    argument.order = keys([&] { return sort_key(); });
+  return expr(first, UnresolvedSubquery{SubqueryKind::kScalar, plan(first, std::move(argument))});
 }
 
 Exprs Grammar::arguments() {
@@ -222,13 +238,15 @@ UnresolvedBound Grammar::frame_bound() {
   return {Kind::kFollowing, offset};
 }
 
+SortKey Grammar::sort_key() {
+  SortKey key{expression()};
+  key.ascending = in_.accept("asc") || !in_.accept("desc");
+  key.nulls_first =
+      in_.accept_all({"nulls", "first"}) || (!in_.accept_all({"nulls", "last"}) && key.ascending);
+  return key;
+}
+
 SortKeys Grammar::sort_keys() {
-  return in_.list([&] {
-    SortKey key{expression()};
-    key.ascending = in_.accept("asc") || !in_.accept("desc");
-    key.nulls_first =
-        in_.accept_all({"nulls", "first"}) || (!in_.accept_all({"nulls", "last"}) && key.ascending);
-    return key;
-  });
+  return in_.list([&] { return sort_key(); });
 }
 }  // namespace skiff

@@ -79,6 +79,7 @@ class Grammar {
   WindowSpec window_spec();
   WindowSpec named_window();
   UnresolvedBound frame_bound();
+  SortKey sort_key();
   SortKeys sort_keys();
 
   // query_parser.cpp

@@ -13,12 +13,18 @@ PythonWorker WorkerPool::take_worker() {
   return worker;
 }
 
+std::vector<std::string> WorkerPool::take_accumulated() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(accumulated_, {});
+}
+
 // python/skiff/worker/channel.py names the letters. A worker whose task fails in any way is not used again.
 void WorkerPool::run(const PythonTask& task) {
   PythonWorker worker = take_worker();
   Channel& channel = worker.channel;
   bool started = false;
   try {
+    channel.send('F', artifacts_.path(), task.check);
     channel.send('T', task.description, task.check);
     for (const std::string_view command : task.commands) channel.send('C', command, task.check);
     std::string next = task.next_input();
@@ -27,6 +33,10 @@ void WorkerPool::run(const PythonTask& task) {
       started = true;
       if (letter == 'E') throw python_exception(bytes);
       if (letter == 'O') task.take_output(bytes);
+      if (letter == 'A') {
+        const std::scoped_lock lock(mutex_);
+        accumulated_.push_back(bytes);
+      }
       if (letter != 'N') continue;
       channel.send('I', next, task.check);
       next = task.next_input();  // While the worker computes.

@@ -117,9 +117,8 @@ def test_script_and_server_end_together(job, victim):
     script = job("import time\nprint(spark.version, flush=True)\ntime.sleep(600)")
     with subprocess.Popen([EXECUTABLE, "submit", script], stdout=subprocess.PIPE, env=ENVIRONMENT) as process:
         process.stdout.readline()
-        with open(f"/proc/{process.pid}/cmdline") as command:
-            words = command.read().split("\0")
-        server = int(words[words.index("skiff.submit") + 1])
+        with open(f"/proc/{process.pid}/task/{process.pid}/children") as children:
+            server = int(children.read())
         os.kill(process.pid if victim == "script" else server, signal.SIGKILL)
         assert process.wait(timeout=30) != 0
     wait_until(lambda: not is_running(server))

@@ -27,6 +27,7 @@ def _die_with(lifeline: int) -> None:
 def main() -> None:
     requests = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # As in Spark, what a function prints goes to the standard error.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while descriptors := socket.recv_fds(requests, 1, 2, socket.MSG_CMSG_CLOEXEC)[1]:
         if os.fork() == 0:

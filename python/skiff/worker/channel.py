@@ -1,7 +1,8 @@
 """Messages to and from the server: a letter, a size and that many bytes.
 
-The server sends T (a task) and a C (a pickle) for each call. The worker then sends N to be given the next
-input (I, empty at the end) and O for each output, and ends with D (done) or E (a traceback).
+The server sends F (the folder of artifacts, if any), T (a task) and a C (a pickle) for each call. The
+worker then sends N to be given the next input (I, empty at the end), O for each output and A for each
+accumulator that it added to, and ends with D (done) or E (a traceback).
 """
 
 import socket

@@ -5,11 +5,15 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from pyspark import TaskContext
+from pyspark import TaskContext, cloudpickle
+from pyspark.accumulators import _accumulatorRegistry
 
-from skiff.worker import columns, frames
+from skiff.exports import export
+from skiff.files import SparkFiles, use_artifacts
+from skiff.worker import columns, frames, sources, tables
 from skiff.worker.channel import Channel
 from skiff.worker.dialects import ArrowDialect, PandasDialect
 from skiff.worker.task import Task
@@ -36,6 +40,17 @@ _KINDS: dict[int, tuple[Callable[[Task], Any], Callable[..., Iterator[Any]]]] = 
     251: (ArrowDialect, columns.over_iterator),
     252: (ArrowDialect, columns.over_groups),
     254: (ArrowDialect, partial(columns.over_groups, iterates=True)),
+    300: (lambda task: task, partial(tables.row_by_row, lenient=True)),
+    301: (lambda task: task, partial(tables.row_by_row, lenient=False)),
+    302: (ArrowDialect, tables.batch_by_batch),
+    # Skiff's own, from plan/python_tables.h.
+    901: (lambda task: task, tables.analyze),
+    902: (lambda task: task, sources.open_source),
+    903: (lambda task: task, sources.plan_read),
+    904: (lambda task: task, sources.plan_write),
+    905: (lambda task: task, sources.read),
+    906: (lambda task: task, sources.write),
+    907: (lambda task: task, sources.finish_write),
 }
 
 
@@ -55,12 +70,21 @@ def _run(task: Task, channel: Channel) -> None:
         {},
         1,
     )
+    if task.artifacts:
+        use_artifacts(Path(task.artifacts))
+    _accumulatorRegistry.clear()
     prepare, run = _KINDS[task.kind]
-    for batch in run(prepare(task), task.load_calls(), channel.batches()):
-        channel.send_batch(batch)
+    for output in run(prepare(task), task.load_calls(), channel.batches()):
+        if isinstance(output, str):
+            channel.send(b"O", output.encode())
+        else:
+            channel.send_batch(output)
+    for number, accumulator in _accumulatorRegistry.items():
+        channel.send(b"A", cloudpickle.dumps((number, accumulator._value)))
 
 
 def serve(channel: Channel) -> None:
+    export("files", SparkFiles)
     while True:
         task = Task(channel)
         try:

@@ -1,0 +1,138 @@
+"""The changes to PySpark's client. They work with `pyspark-client` and with `pyspark`."""
+
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import pyspark.sql
+import pyspark.sql.context
+from google._upb import _message
+from pyspark.accumulators import _accumulatorRegistry
+from pyspark.sql.connect.client import SparkConnectClient
+from pyspark.sql.connect.client.core import PlanObservedMetrics
+from pyspark.sql.connect.dataframe import DataFrame
+from pyspark.sql.connect.readwriter import DataFrameReader
+from pyspark.sql.connect.session import SparkSession
+
+from skiff.exports import export
+from skiff.files import SparkFiles
+from skiff.rdd import frames
+from skiff.rdd.context import Broadcast, SparkContext
+from skiff.rdd.rdd import RDD
+from skiff.shim.placement import IGNORED, WAREHOUSE, Placement
+from skiff.shim.sql_context import HiveContext, SQLContext
+
+# The client takes a few frames for each step of a plan.
+_RECURSION_LIMIT = 20_000
+_FILE_SETTINGS = {
+    "spark.submit.pyFiles": "addPyFile",
+    "spark.files": "addFile",
+    "spark.archives": "addArchive",
+}
+
+
+def _patch(owner: type, **members: Any) -> None:
+    for name, member in members.items():
+        setattr(owner, name, member)
+        if isinstance(member, cached_property):
+            member.__set_name__(owner, name)
+
+
+def _configure(session: SparkSession, settings: dict[str, str]) -> None:
+    chosen = {key: value for key, value in settings.items() if key not in (*IGNORED, WAREHOUSE)}
+    if chosen:
+        session.conf._set_all(chosen, silent=True)  # type: ignore[arg-type]
+
+
+def _patch_builders(placement: Placement) -> None:
+    def get_or_create(builder: Any) -> SparkSession:
+        given = {key: str(value) for key, value in builder._options.items() if value is not None}
+        with SparkSession._lock:
+            if session := SparkSession.getActiveSession() or SparkSession._get_default_session():
+                _configure(session, given)
+                return session
+            settings = placement.prepare(given)
+            os.environ["SPARK_REMOTE"] = placement.server.url
+            session = SparkSession(placement.server.url)
+            _configure(session, settings)
+            SparkSession._set_default_and_active_session(session)
+            context = SparkContext._start(session, settings)
+            for key, method in _FILE_SETTINGS.items():
+                for path in filter(None, settings.get(key, "").split(",")):
+                    getattr(context, method)(path)
+            return session
+
+    def new_session(session: SparkSession) -> SparkSession:
+        other = SparkSession(placement.server.url)
+        _configure(other, dict(SparkContext.getOrCreate().getConf().getAll()))
+        return other
+
+    def of_context(cls: type, sparkContext: SparkContext, *_: Any, **__: Any) -> SparkSession:
+        return sparkContext._session
+
+    stop = SparkSession.stop
+
+    def stop_with_context(session: SparkSession) -> None:
+        stop(session)
+        if (context := SparkContext._active_spark_context) and context._session is session:
+            SparkContext._active_spark_context = None
+
+    _patch(pyspark.sql.SparkSession, __new__=of_context)
+    _patch(pyspark.sql.SparkSession.Builder, getOrCreate=get_or_create, _validate_startup_urls=lambda _: None)
+    _patch(SparkSession, newSession=new_session, stop=stop_with_context)
+
+
+def _patch_accumulators() -> None:
+    fetch = SparkConnectClient._execute_and_fetch_as_iterator
+
+    def fetch_and_accumulate(*arguments: Any, **keywords: Any) -> Iterator[Any]:
+        for response in fetch(*arguments, **keywords):
+            if isinstance(response, PlanObservedMetrics) and response.name == "__python_accumulator__":
+                for metric in response.metrics:
+                    number, update = pickle.loads(metric.binary)
+                    if number in _accumulatorRegistry:
+                        _accumulatorRegistry[number].add(update)
+            else:
+                yield response
+
+    _patch(SparkConnectClient, _execute_and_fetch_as_iterator=fetch_and_accumulate)
+
+
+def _patch_rdds() -> None:
+    create = SparkSession.createDataFrame
+
+    def create_from_any(session: SparkSession, data: Any, *arguments: Any, **keywords: Any) -> Any:
+        return (frames.from_rdd if isinstance(data, RDD) else create)(session, data, *arguments, **keywords)
+
+    def reading_rdds(read: Any) -> Any:
+        return lambda reader, path, *arguments, **keywords: read(
+            reader, frames.as_text_folder(path) if isinstance(path, RDD) else path, *arguments, **keywords
+        )
+
+    _patch(
+        SparkSession,
+        createDataFrame=create_from_any,
+        sparkContext=property(lambda _: SparkContext.getOrCreate()),
+    )
+    _patch(DataFrame, rdd=cached_property(frames.to_rdd), toJSON=frames.to_json_rdd)
+    _patch(DataFrameReader, json=reading_rdds(DataFrameReader.json), csv=reading_rdds(DataFrameReader.csv))
+    export("context", SparkContext)
+    export("rdd", RDD)
+    export("broadcast", Broadcast)
+    export("files", SparkFiles)
+    for module in (pyspark, pyspark.sql, pyspark.sql.context):
+        vars(module).update(SQLContext=SQLContext, HiveContext=HiveContext)
+
+
+def apply(placement: Placement) -> None:
+    os.environ["SPARK_CONNECT_MODE_ENABLED"] = "1"
+    os.environ.pop("MASTER", None)
+    # Protobuf otherwise refuses to copy a plan of more than about 50 steps.
+    _message.SetAllowOversizeProtos(True)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    _patch_builders(placement)
+    _patch_accumulators()
+    _patch_rdds()
