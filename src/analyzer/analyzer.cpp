@@ -2,6 +2,7 @@
 
 #include "analyzer/analysis.h"
 #include "analyzer/expression_resolver.h"
+#include "analyzer/file_reads.h"
 #include "analyzer/pipes.h"
 #include "analyzer/pivots.h"
 #include "catalog/catalog.h"
@@ -47,7 +48,9 @@ Relation resolve(const PlanPtr& plan, Analysis& analysis) try {
                       UnresolvedRepartition, UnresolvedSample, UnresolvedHint, UnresolvedJoin,
                       UnresolvedSetOperation, UnresolvedDeduplicate, UnresolvedPivot, UnresolvedUnpivot,
                       UnresolvedPipe, UnresolvedNearestJoin, UnresolvedAsOfJoin, UnresolvedPythonRows,
-                      UnresolvedPythonTable, UnresolvedTableArgument, UnresolvedObservation>(plan, analysis);
+                      UnresolvedPythonTable, UnresolvedTableArgument, UnresolvedObservation,
+                      UnresolvedFileFacts, UnresolvedTableWithOptions>(with_file_facts_in_reach(plan),
+                                                                       analysis);
   relation = marked_if_cached(*plan, std::move(relation), analysis);
   if (plan->plan_id) {
     // A filter shares its input's scope, but is another DataFrame.

@@ -53,7 +53,10 @@ constexpr std::pair<std::string_view, std::string_view> kDescriptions[] = {
     {"collations", "A table of the collations."},
     {"sql_keywords", "A table of SQL's keywords."},
     {"java_method reflect try_reflect", "Refused: it calls a Java method."},
-    {"measure input_file_name input_file_block_start input_file_block_length", "Not supported yet."},
+    {"measure", "Not supported yet."},
+    {"input_file_name", "The URI of the file that the row was read from, or an empty string."},
+    {"input_file_block_start", "The first byte of the part of the file that holds the row, or -1."},
+    {"input_file_block_length", "The bytes of the part of the file that holds the row, or -1."},
     {"unary- [] (windows) (last_instant) distributed_id", ""},
 };
 }  // namespace

@@ -247,6 +247,10 @@ ExprPtr lower_uniform(const Lowering& call) {
   throw unsupported(str_cat("the function `", call.name, '`'));
 }
 
+// Where a relation is in reach, file_reads.cpp has replaced these calls.
+ExprPtr no_file_name(const Lowering& /*call*/) { return make_literal(Value::of_string("")); }
+ExprPtr no_file_block(const Lowering& /*call*/) { return make_literal(Value::of_long(-1)); }
+
 struct LoweredFunction {
   size_t min_arguments;
   size_t max_arguments;
@@ -310,9 +314,9 @@ const std::map<std::string_view, LoweredFunction>& lowered_functions() {
       {"reflect", {0, kAny, refuse_reflection}},
       {"try_reflect", {0, kAny, refuse_reflection}},
       {"measure", {0, kAny, refuse_function}},
-      {"input_file_name", {0, 0, refuse_function}},
-      {"input_file_block_start", {0, 0, refuse_function}},
-      {"input_file_block_length", {0, 0, refuse_function}},
+      {"input_file_name", {0, 0, no_file_name}},
+      {"input_file_block_start", {0, 0, no_file_block}},
+      {"input_file_block_length", {0, 0, no_file_block}},
       {"assert_true", {1, 2, lower_assert_true}},
       {"update_fields", {2, 3, lower_update_fields}},
       {"from_json", {2, 3, lower_with_schema<1>}},

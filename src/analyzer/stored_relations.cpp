@@ -125,11 +125,13 @@ PlanPtr view_rows(const TableDefinition& view, Analysis& analysis) {
 }
 }  // namespace
 
-std::optional<Relation> resolve_in_catalog(const NameParts& parts, Analysis& analysis) {
+std::optional<Relation> resolve_in_catalog(const NameParts& parts, Analysis& analysis,
+                                           const std::map<std::string, std::string>& read_options) {
   const auto table = analysis.catalog.find_on_path(parts, analysis.settings, analysis.names.temporaries);
   if (!table) return std::nullopt;
   if (analysis.names.reads_data) *analysis.names.reads_data = true;
-  const PlanPtr rows = table->is_view() ? view_rows(*table, analysis) : table_rows(*table, analysis);
+  const PlanPtr rows = table->is_view() ? view_rows(*table, analysis)
+                                        : table_rows(with_read_options(*table, read_options), analysis);
   Scope scope{new_columns(rows->output)};
   const auto qualifier =
       std::make_shared<const NameParts>(table->database.empty() ? parts : full_name(*table));

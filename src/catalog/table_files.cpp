@@ -4,6 +4,7 @@
 #include <random>
 
 #include "sources/partition_folders.h"
+#include "sources/publication.h"
 #include "sql/char_types.h"
 
 namespace skiff {
@@ -24,7 +25,12 @@ PartitionedFiles layout_of(const Catalog& catalog, const TableDefinition& table,
                            const SqlSettings& settings) {
   PartitionedFiles layout{partition_schema(table)};
   for (Field& column : layout.columns) column = queried_field(column);
+  const Location root = locate(catalog.location(table));
+  const std::vector<FolderLock> locks = lock_whole_folder(*root.storage, root.path, LockMode::kShared);
   const auto add = [&](const std::string& folder, std::vector<Value> values) {
+    const Location place = locate(folder);
+    const FolderLock lock =
+        place.path == root.path ? nullptr : lock_one_folder(*place.storage, place.path, LockMode::kShared);
     for (FileStatus& file : data_files(folder))
       layout.files.push_back({std::move(file), layout.partitions.size()});
     layout.partitions.push_back(std::move(values));
@@ -59,6 +65,19 @@ TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const 
                       settings, absent_columns);
   };
   return open_files(read, settings);
+}
+
+TableDefinition with_read_options(TableDefinition table, const std::map<std::string, std::string>& options) {
+  const SourceOptions stored = source_options_of(table.options);
+  for (const auto& [key, value] : options) {
+    const auto found = stored.find(ascii_lower(key));
+    if (found != stored.end() && found->second != value) {
+      throw SparkError(ErrorKind::kAnalysis, "_LEGACY_ERROR_TEMP_1151",
+                       str_cat("The table `", table.name, "` has another value for the option ", key, '.'));
+    }
+    table.options[key] = value;
+  }
+  return table;
 }
 
 std::vector<FileStatus> data_files(const std::string& folder) {

@@ -9,6 +9,8 @@ namespace skiff {
 /// `absent_columns` is as in FileRead.
 TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings,
                     const std::map<std::string, Value>& absent_columns);
+/// Throws SparkError for an option that the table already has with another value.
+TableDefinition with_read_options(TableDefinition table, const std::map<std::string, std::string>& options);
 /// The data files directly in a folder, in the order of their writing. None if there is no such folder.
 std::vector<FileStatus> data_files(const std::string& folder);
 /// The names of the partitions that have a folder below the table's.

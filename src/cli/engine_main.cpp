@@ -11,6 +11,7 @@
 
 #include "cli/commands.h"
 #include "cli/machine.h"
+#include "formats/orc/orc_format.h"
 #include "session/error_text.h"
 #include "session/session.h"
 
@@ -40,6 +41,7 @@ RuntimeOptions runtime_options(const CommandLine& options) {
 void run_engine(const CommandLine& options) {
   // OpenSSL would look in the folder that it was built in, which someone else may own on this machine.
   setenv("OPENSSL_CONF", "/dev/null", 0);
+  orc::use_shipped_time_zones();
   enlarge_new_stacks();
   if (!options.settings.empty()) Settings{options.settings};  // Refuses a bad one before any client comes.
   if (options.command == CommandLine::Command::kSql) {

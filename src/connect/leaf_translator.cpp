@@ -1,6 +1,7 @@
 #include "connect/client_session.h"
 #include "connect/proto_types.h"
 #include "connect/translator.h"
+#include "plan/unresolved_file_reads.h"
 #include "session/command_runner.h"
 #include "session/local_rows.h"
 #include "session/parsed_rows.h"
@@ -89,8 +90,12 @@ PlanPtr Translator::leaf(const Relation& relation) {
 PlanPtr Translator::read(const proto::Read& read) {
   if (read.is_streaming()) throw unsupported("streaming");
   if (read.has_named_table()) {
-    if (!read.named_table().options().empty()) throw unsupported("options for reading a table");
-    return make_plan(UnresolvedRelation{parse_identifier(read.named_table().unparsed_identifier())});
+    UnresolvedTableWithOptions table{parse_identifier(read.named_table().unparsed_identifier())};
+    for (const auto& [key, value] : source_options(read.named_table().options())) {
+      table.keys.push_back(key);
+      table.values.push_back(value);
+    }
+    return table.keys.empty() ? make_plan(UnresolvedRelation{table.parts}) : make_plan(std::move(table));
   }
 
   const auto& source = read.data_source();

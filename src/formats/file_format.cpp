@@ -7,6 +7,7 @@
 #include "formats/avro/avro_format.h"
 #include "formats/csv/csv_format.h"
 #include "formats/json/json_format.h"
+#include "formats/orc/orc_format.h"
 #include "formats/parquet/parquet_encoder.h"
 #include "formats/parquet/parquet_file.h"
 #include "formats/text/text_format.h"
@@ -15,6 +16,7 @@
 namespace skiff {
 namespace {
 constexpr std::array kFileFormats{
+    FileFormat{.name = "orc", .make_opener = orc::make_opener, .make_encoder = orc::make_encoder},
     FileFormat{.name = "parquet", .make_opener = parquet::make_opener, .make_encoder = parquet::make_encoder},
     FileFormat{"csv", nullptr, make_csv_encoder, infer_csv_schema, make_csv_opener},
     FileFormat{"json", nullptr, make_json_encoder, infer_json_schema, make_json_opener},
@@ -31,8 +33,8 @@ const FileFormat& file_format(std::string_view name) {
       found != kFileFormats.end()) {
     return *found;
   }
-  constexpr std::array<std::string_view, 8> kSparkFormats{"csv", "json",       "text", "orc",
-                                                          "xml", "binaryfile", "jdbc", "noop"};
+  constexpr std::array<std::string_view, 7> kSparkFormats{"csv",        "json", "text", "xml",
+                                                          "binaryfile", "jdbc", "noop"};
   if (std::ranges::contains(kSparkFormats, lower)) throw unsupported(str_cat("the ", lower, " format"));
   throw SparkError(ErrorKind::kSpark, "DATA_SOURCE_NOT_FOUND",
                    str_cat("There is no data source named \"", name, "\"."),

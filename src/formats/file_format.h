@@ -10,6 +10,7 @@ namespace skiff {
 struct FileColumn {
   Field field;
   std::function<bool(const ColumnStatistics&)> may_match{};  ///< As in ScanColumn.
+  size_t position = 0;  ///< In the table, for a file whose columns have no names.
 };
 
 /// One pass over one file. As TableScan, but `open` gives null for a split that no row is wanted from.

@@ -47,6 +47,8 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.parser.escapedStringLiterals", "false", kBoolean},
     {"spark.sql.session.timeZone", "UTC", kTimeZone},
     {"spark.sql.shuffle.partitions", "200", kPositiveInteger},
+    {"spark.sql.files.ignoreCorruptFiles", "false", kBoolean},
+    {"spark.sql.files.ignoreMissingFiles", "false", kBoolean},
     {"spark.sql.sources.default", "parquet", kAnything},
     {"spark.sql.timestampType", "TIMESTAMP_LTZ", kTimestampType},
     {"spark.sql.execution.arrow.useLargeVarTypes", "false", kBoolean},
@@ -106,8 +108,6 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.execution.arrow.maxRecordsPerBatch", "10000", kAnything},
     // Refused unless left as they are.
     {"spark.sql.crossJoin.enabled", "true", kOnlyDefault},
-    {"spark.sql.files.ignoreCorruptFiles", "false", kOnlyDefault},
-    {"spark.sql.files.ignoreMissingFiles", "false", kOnlyDefault},
     {"spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled", "false", kOnlyDefault},
     {"spark.sql.prioritizeOrdinalResolutionInSort.enabled", "true", kOnlyDefault},
     {"spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", "false",

@@ -204,6 +204,10 @@ void append_to(Statement& statement, const TableDefinition& table, const CreateT
         str_cat("The table is partitioned by (", str_join(table.partition_columns, ", ", std::identity()),
                 "). Give the same to partitionBy."));
   }
+  if (asked.buckets != table.buckets ||
+      !std::ranges::equal(asked.bucket_columns, table.bucket_columns, {}, ascii_lower, ascii_lower) ||
+      !std::ranges::equal(asked.sort_columns, table.sort_columns, {}, ascii_lower, ascii_lower))
+    throw analysis_error("_LEGACY_ERROR_TEMP_1164", "Give bucketBy and sortBy as the table has them.");
   run(statement,
       Insert{{{.name = full_name(table), .query = rows, .by_name = true, .options = asked.options}}});
 }

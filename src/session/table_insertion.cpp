@@ -3,6 +3,9 @@
 
 #include "analyzer/insertion.h"
 #include "catalog/table_files.h"
+#include "formats/file_format.h"
+#include "plan/calls.h"
+#include "plan/expressions.h"
 #include "plan/plans.h"
 #include "session/partitions.h"
 #include "session/tables.h"
@@ -15,6 +18,32 @@ void write_directory(Statement& statement, const InsertTarget& insert) {
                    .options = source_options_of(insert.options)};
   target.path = target.options.extract("path").mapped();
   statement.write(statement.analyze(insert.query), std::move(target));
+}
+
+/// The rows in the order of the table's sort columns, each with its bucket's number as a last column.
+PlanPtr in_buckets(PlanPtr rows, const TableDefinition& table, const SqlSettings& settings) {
+  const auto columns_named = [&](const Names& names) {
+    Exprs columns;
+    for (const std::string& name : names) {
+      const auto found = std::ranges::find_if(table.schema, [&](const Field& field) {
+        return same_name(field.name, name, settings.case_sensitive);
+      });
+      const auto place = static_cast<size_t>(found - table.schema.begin());
+      if (place + table.partition_columns.size() >= table.schema.size() || place >= rows->output.size())
+        throw analysis_error("_LEGACY_ERROR_TEMP_1166",
+                             str_cat("The partition column `", name, "` cannot choose or sort buckets."));
+      columns.push_back(make_column(rows->output[place]));
+    }
+    return columns;
+  };
+  const ExprPtr hash = make_scalar_call("hash", columns_named(table.bucket_columns), settings);
+  const ExprPtr count = make_literal(Value::of_int(static_cast<int32_t>(table.buckets)));
+  NamedExprs columns = pass_columns(rows->output);
+  columns.push_back(name_expr(str_cat('\0', "bucket"), make_scalar_call("pmod", {hash, count}, settings)));
+  SortKeys keys;
+  for (const ExprPtr& column : columns_named(table.sort_columns)) keys.push_back({column});
+  if (!keys.empty()) rows = make_plan(Sort{rows, std::move(keys), false});
+  return make_plan(Project{rows, std::move(columns)});
 }
 
 /// Writes straight into the partition's folder, wherever that is.
@@ -54,28 +83,38 @@ void insert_into_table(Statement& statement, const TableDefinition& table, const
     }
     register_partitions(statement, table, written);
   };
+  std::vector<PartitionDefinition> replaced;
+  if (!keeps_unwritten && !table.partition_columns.empty())
+    replaced = filter.among(catalog.partitions(table));
+  Names superseded;
+  for (const auto& partition : replaced) {
+    if (catalog.location(table, partition) == catalog.location(table, {partition.name}))
+      superseded.push_back(partition.name);
+  }
   const Names written =
       write_rows(statement, table, rows, insert.overwrite ? SaveMode::kOverwrite : SaveMode::kAppend, options,
-                 register_written);
-  if (keeps_unwritten || table.partition_columns.empty()) return;
-  auto stale = filter.among(catalog.partitions(table));
-  std::erase_if(stale,
+                 register_written, superseded);
+  std::erase_if(replaced,
                 [&](const auto& partition) { return std::ranges::binary_search(written, partition.name); });
-  drop_partitions(catalog, table, stale, true);
+  if (!replaced.empty()) drop_partitions(catalog, table, replaced, true);
 }
 }  // namespace
 
 Names write_rows(Statement& statement, const TableDefinition& table, const PlanPtr& rows, SaveMode mode,
-                 const Properties& options, const std::function<void(const Names&)>& before_publishing) {
+                 const Properties& options, const std::function<void(const Names&)>& before_publishing,
+                 const Names& superseded) {
   FileWrite target{table.provider,          statement.catalog().location(table), {}, mode,
                    table.partition_columns, source_options_of(options)};
   target.options.merge(source_options_of(table.options));
+  target.superseded = superseded;
+  target.is_bucketed = table.buckets > 0;
   Names written;
   target.before_publishing = [&](const Names& folders) {
     written = folders;
     if (before_publishing) before_publishing(folders);
   };
-  statement.write(rows, std::move(target));
+  statement.write(table.buckets > 0 ? in_buckets(rows, table, statement.settings()) : rows,
+                  std::move(target));
   return written;
 }
 

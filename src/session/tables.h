@@ -27,9 +27,10 @@ Field stored_column(const Statement& statement, const TableDefinition& table, Fi
 // table_insertion.cpp
 void run(Statement& statement, const Insert& insert);
 /// Writes resolved rows with the table's columns into its folder, and gives the partitions that got some.
-/// `before_publishing` gets them too.
+/// `before_publishing` gets them too. `superseded` is as in FileWrite.
 Names write_rows(Statement& statement, const TableDefinition& table, const PlanPtr& rows, SaveMode mode,
-                 const Properties& options, const std::function<void(const Names&)>& before_publishing = {});
+                 const Properties& options, const std::function<void(const Names&)>& before_publishing = {},
+                 const Names& superseded = {});
 
 // table_changes.cpp
 void run(Statement& statement, const RenameTable& rename);

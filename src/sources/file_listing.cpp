@@ -6,26 +6,46 @@
 #include <system_error>
 
 #include "errors/spark_error.h"
+#include "sources/publication.h"
 #include "storage/local_storage.h"
+#include "storage/parallel_calls.h"
 #include "types/datetime_text.h"
 
 namespace skiff {
 namespace {
-void add_files_below(const Storage& storage, const std::string& folder, bool is_nested,
-                     std::vector<ListedFile>& files) {
-  for (FileStatus& entry : storage.list(folder)) {
-    if (is_hidden_name(file_name(entry.path))) continue;
-    if (entry.is_folder) {
-      add_files_below(storage, entry.path, true, files);
-    } else {
-      files.push_back({.status = std::move(entry), .is_nested = is_nested});
+/// Lists a level of folders at a time. The files come in the order of a walk by name.
+void add_files_below(const Storage& storage, const FileStatus& root, std::vector<ListedFile>& files) {
+  const std::vector<FolderLock> locks = lock_whole_folder(storage, root.path, LockMode::kShared);
+  std::vector<ListedFile> entries{{.status = root}};
+  for (bool is_nested = false;; is_nested = true) {
+    std::vector<size_t> folders;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      if (entries[i].status.is_folder) folders.push_back(i);
     }
+    if (folders.empty()) break;
+    std::vector<std::vector<FileStatus>> contents(entries.size());
+    call_in_parallel(folders.size(), [&](size_t i) {
+      const std::string& folder = entries[folders[i]].status.path;
+      const FolderLock lock = is_nested ? lock_one_folder(storage, folder, LockMode::kShared) : nullptr;
+      contents[folders[i]] = storage.list(folder);
+    });
+    std::vector<ListedFile> deeper;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      if (!entries[i].status.is_folder) deeper.push_back(std::move(entries[i]));
+      for (FileStatus& entry : contents[i]) {
+        if (!is_hidden_name(file_name(entry.path))) deeper.push_back({std::move(entry), is_nested});
+      }
+    }
+    entries = std::move(deeper);
   }
+  files.append_range(std::move(entries));
 }
 
 std::vector<FileStatus> find_roots(const Location& location, std::string_view as_written) {
   std::vector<FileStatus> roots;
   if (as_written.find_first_of("*?[]{}\\") != std::string_view::npos) {
+    const std::string fixed(parent_folder(location.path.substr(0, location.path.find_first_of("*?[{\\"))));
+    const std::vector<FolderLock> locks = lock_whole_folder(*location.storage, fixed, LockMode::kShared);
     roots = location.storage->glob(location.path);
   } else if (std::optional<FileStatus> status = location.storage->status(location.path)) {
     roots.push_back(std::move(*status));
@@ -94,7 +114,7 @@ FileListing list_files(const std::vector<std::string>& paths, const Options& opt
         // A pattern such as `out/*` also matches the folder in which Spark stages a write.
         if (root.is_folder &&
             (root.path == location.path || !file_name(root.path).starts_with("_temporary"))) {
-          add_files_below(*location.storage, root.path, false, listing.files);
+          add_files_below(*location.storage, root, listing.files);
         } else if (!is_hidden_name(file_name(root.path))) {
           listing.files.push_back({.status = root});
         }

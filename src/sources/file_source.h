@@ -21,6 +21,8 @@ struct FileRead {
 TablePtr open_files(const FileRead& read, const SqlSettings& settings);
 /// A catalog's table with the files that it has now; any other table as it is.
 TablePtr current_files(const TablePtr& table);
+/// A table of files with the `file_fact_columns` after its own; null for any other table.
+TablePtr with_file_facts(const TablePtr& table);
 /// Requires: the table is from `open_files`.
 std::vector<std::string> partition_columns_of(const Table& table);
 
@@ -33,6 +35,10 @@ struct FileWrite {
   SaveMode mode = SaveMode::kErrorIfExists;
   std::vector<std::string> partition_by{};
   SourceOptions options{};
+  /// Partitions' folders that a dynamic overwrite drops, even if it writes nothing to them.
+  std::vector<std::string> superseded{};
+  /// Whether the last column is no column of the files, but the number of the row's bucket.
+  bool is_bucketed = false;
   /// Gets the partitions' folders, in order, once all is written. If it throws, nothing is published.
   std::function<void(const std::vector<std::string>&)> before_publishing{};
 };

@@ -3,11 +3,13 @@
 
 #include "errors/spark_error.h"
 #include "formats/merged_statistics.h"
+#include "formats/row_index.h"
 #include "sources/absent_columns.h"
 #include "sources/file_source.h"
 #include "sources/files_scan.h"
 #include "sources/read_failure.h"
 #include "sources/schema_merge.h"
+#include "storage/parallel_calls.h"
 
 namespace skiff {
 namespace {
@@ -38,6 +40,9 @@ class FileTable final : public Table {
         settings_(options.settings().overrides),
         options_(read.options),
         packing_(file_packing(options)),
+        ignored_{
+            .corrupt = options.flag({"ignoreCorruptFiles", "spark.sql.files.ignoreCorruptFiles"}, false),
+            .missing = options.flag({"ignoreMissingFiles", "spark.sql.files.ignoreMissingFiles"}, false)},
         reopen_(read.reopen) {
     const bool case_sensitive = options.settings().case_sensitive;
     if (read.schema) schema_ = Type::structure(*read.schema).as_nullable().fields();
@@ -71,6 +76,7 @@ class FileTable final : public Table {
   }
 
   TablePtr reopened() const { return reopen_ ? reopen_() : nullptr; }
+  Schema fact_columns() const { return file_fact_columns(format_->name == "parquet"); }
   const Schema& partition_columns() const { return layout_.columns; }
 
   const Schema& schema() const override { return schema_; }
@@ -108,14 +114,25 @@ class FileTable final : public Table {
     std::vector<FileColumn> file_columns;
     std::vector<ColumnOrigin> origins;
     for (const ScanColumn& column : columns) {
+      if (column.ordinal >= schema_.size()) {
+        const auto fact = static_cast<FileFact>(column.ordinal - schema_.size());
+        origins.push_back(
+            {.is_partition = false, .index = file_columns.size(), .fact = fact, .fact_type = column.type});
+        if (std::ranges::contains(column.type.fields(), "row_index", &Field::name))
+          file_columns.push_back({.field = {.name = std::string(kRowIndexColumn), .type = TypeId::kLong}});
+        continue;
+      }
       const std::string& name = schema_[column.ordinal].name;
       const std::optional<size_t> partition = partition_index(name);
       origins.push_back(
           {.is_partition = partition.has_value(), .index = partition.value_or(file_columns.size())});
       if (!partition)
-        file_columns.push_back({.field = {.name = name, .type = column.type}, .may_match = column.may_match});
+        file_columns.push_back(
+            {.field = {.name = name, .type = column.type, .metadata = schema_[column.ordinal].metadata},
+             .may_match = column.may_match,
+             .position = column.ordinal});
     }
-    std::vector<ScannedFile> files;
+    std::vector<size_t> wanted_files;
     for (size_t file = 0; file < layout_.files.size(); ++file) {
       const std::vector<Value>& values = layout_.partitions[layout_.files[file].partition];
       bool wanted = layout_.files[file].status.size > 0;
@@ -123,10 +140,15 @@ class FileTable final : public Table {
         wanted = !origins[i].is_partition || !columns[i].may_match ||
                  columns[i].may_match(statistics_of_constant(values[origins[i].index]));
       }
-      if (wanted)
-        files.push_back({.file = open_current(file), .uri = uri_of(file), .partition_values = &values});
+      if (wanted) wanted_files.push_back(file);
     }
-    return scan_files(std::move(files), std::move(file_columns), std::move(origins), packing_);
+    std::vector<ScannedFile> files(wanted_files.size());
+    call_in_parallel(files.size(), [&](size_t i) {
+      const size_t file = wanted_files[i];
+      files[i] = {open_current(file), uri_of(file), &layout_.partitions[layout_.files[file].partition]};
+    });
+    std::erase_if(files, [](const ScannedFile& file) { return !file.file; });
+    return scan_files(std::move(files), std::move(file_columns), std::move(origins), packing_, ignored_);
   }
 
  private:
@@ -144,14 +166,19 @@ class FileTable final : public Table {
   }
 
   /// The metadata of the file as it is now, parsed again only if its size or time has changed.
-  std::shared_ptr<const DataFile> open_current(size_t file) const try {
+  /// Null after a failure that is ignored.
+  std::shared_ptr<const DataFile> open_current(size_t file, const char* subclass = "NO_HINT") const try {
     const std::string& path = layout_.files[file].status.path;
-    const std::scoped_lock lock(opened_mutex_);
-    if (!opened_[file] || storage_->status(path) != opened_[file]->status())
-      opened_[file] = opener_(*storage_, path);
-    return opened_[file];
+    std::unique_lock lock(opened_mutex_);
+    std::shared_ptr<const DataFile> opened = opened_[file];
+    lock.unlock();
+    if (opened && storage_->status(path) == opened->status()) return opened;
+    opened = opener_(*storage_, path);
+    lock.lock();
+    return opened_[file] = opened;
   } catch (...) {
-    rethrow_naming_file(uri_of(file), "CANNOT_READ_FILE_FOOTER");
+    ignored_.pass_or_rethrow(uri_of(file), subclass);
+    return nullptr;
   }
 
   void open_records(const FileRead& read, const Options& options) {
@@ -171,22 +198,27 @@ class FileTable final : public Table {
   }
 
   void infer_schema(const Options& options) {
-    if (layout_.files.empty()) {
-      throw SparkError(
-          ErrorKind::kAnalysis, "UNABLE_TO_INFER_SCHEMA",
-          str_cat("There is no file to take a schema from in ", describe(), ". Give one with `schema`."));
-    }
-    const bool merge =
-        options.flag({.option = "mergeSchema", .setting = "spark.sql.parquet.mergeSchema"}, false);
-    for (size_t file = 0; file < (merge ? layout_.files.size() : 1); ++file) {
-      const std::shared_ptr<const DataFile> opened = open_current(file);
+    const std::string setting = str_cat("spark.sql.", format_->name, ".mergeSchema");
+    const bool merge = options.flag({.option = "mergeSchema", .setting = setting}, false);
+    if (merge)
+      call_in_parallel(layout_.files.size(),
+                       [&](size_t file) { open_current(file, "CANNOT_READ_FILE_FOOTER"); });
+    bool found = false;
+    for (size_t file = 0; file < layout_.files.size() && (merge || !found); ++file) {
+      const std::shared_ptr<const DataFile> opened = open_current(file, "CANNOT_READ_FILE_FOOTER");
+      if (!opened) continue;
       try {
-        schema_ = file == 0 ? opened->schema()
-                            : merge_schemas(schema_, opened->schema(), options.settings().case_sensitive);
+        schema_ = found ? merge_schemas(schema_, opened->schema(), options.settings().case_sensitive)
+                        : opened->schema();
       } catch (...) {
         rethrow_naming_file(uri_of(file), "CANNOT_READ_FILE_FOOTER");
       }
+      found = true;
     }
+    if (found) return;
+    throw SparkError(
+        ErrorKind::kAnalysis, "UNABLE_TO_INFER_SCHEMA",
+        str_cat("There is no file to take a schema from in ", describe(), ". Give one with `schema`."));
   }
 
   const Sample& sample() const {
@@ -200,7 +232,9 @@ class FileTable final : public Table {
       all_bytes += bytes;
       if (file % stride != 0) continue;
       try {
-        sample.files.push_back(open_current(file));
+        std::shared_ptr<const DataFile> opened = open_current(file);
+        if (!opened) continue;
+        sample.files.push_back(std::move(opened));
       } catch (const SparkError&) {
         continue;  // The query may never need this file, and fails in its scan if it does.
       }
@@ -243,6 +277,7 @@ class FileTable final : public Table {
   SourceOptions options_;
   FileOpener opener_;
   FilePacking packing_;
+  IgnoredFailures ignored_;
   std::function<TablePtr()> reopen_;
   const Storage* storage_ = nullptr;
   PartitionedFiles layout_;
@@ -254,16 +289,50 @@ class FileTable final : public Table {
   mutable std::optional<Sample> sample_;
   mutable std::map<size_t, ColumnStatistics> statistics_;
 };
+
+class TableWithFacts final : public Table {
+ public:
+  explicit TableWithFacts(std::shared_ptr<const FileTable> files)
+      : files_(std::move(files)), schema_(files_->schema()) {
+    schema_.append_range(files_->fact_columns());
+  }
+
+  TablePtr files() const { return files_; }
+  const Schema& schema() const override { return schema_; }
+  std::string describe() const override { return files_->describe(); }
+  double row_count() const override { return files_->row_count(); }
+  ColumnStatistics statistics(size_t ordinal) const override {
+    return ordinal < files_->schema().size() ? files_->statistics(ordinal) : ColumnStatistics{};
+  }
+  std::vector<std::string> input_files() const override { return files_->input_files(); }
+  bool same_as(const Table& other) const override {
+    const auto* facts = dynamic_cast<const TableWithFacts*>(&other);
+    return facts != nullptr && files_->same_as(*facts->files_);
+  }
+  std::unique_ptr<TableScan> scan(std::vector<ScanColumn> columns) const override {
+    return files_->scan(std::move(columns));
+  }
+
+ private:
+  std::shared_ptr<const FileTable> files_;
+  Schema schema_;
+};
 }  // namespace
 
 TablePtr open_files(const FileRead& read, const SqlSettings& settings) {
   const Options options(read.options, settings);
-  options.refuse({.option = "ignoreCorruptFiles", .setting = "spark.sql.files.ignoreCorruptFiles"}, "false");
-  options.refuse({.option = "ignoreMissingFiles", .setting = "spark.sql.files.ignoreMissingFiles"}, "false");
   return std::make_shared<FileTable>(read, options);
 }
 
+TablePtr with_file_facts(const TablePtr& table) {
+  if (dynamic_cast<const TableWithFacts*>(table.get()) != nullptr) return table;
+  auto files = std::dynamic_pointer_cast<const FileTable>(table);
+  return files ? std::make_shared<TableWithFacts>(std::move(files)) : nullptr;
+}
+
 TablePtr current_files(const TablePtr& table) {
+  if (const auto* facts = dynamic_cast<const TableWithFacts*>(table.get()))
+    return with_file_facts(current_files(facts->files()));
   const auto* files = dynamic_cast<const FileTable*>(table.get());
   const TablePtr current = files ? files->reopened() : nullptr;
   return current && current->schema() == table->schema() ? current : table;

@@ -47,7 +47,7 @@ SparkError write_failure(const std::string& path, const std::system_error& error
 /// The columns of a write, told apart by where they go.
 struct WrittenColumns {
   std::vector<size_t> data;
-  std::vector<size_t> partition;
+  std::vector<size_t> partition;  ///< And last the bucket's number.
   Schema data_schema;
 };
 
@@ -82,7 +82,7 @@ WrittenColumns divide_columns(const FileWrite& write, bool case_sensitive) {
     partition_schema.push_back(*field);
   }
   check_unique_names(partition_schema, case_sensitive);
-  for (size_t column = 0; column < write.schema.size(); ++column) {
+  for (size_t column = 0; column < write.schema.size() - (write.is_bucketed ? 1 : 0); ++column) {
     if (std::ranges::contains(columns.partition, column)) continue;
     columns.data.push_back(column);
     columns.data_schema.push_back(write.schema[column]);
@@ -91,6 +91,7 @@ WrittenColumns divide_columns(const FileWrite& write, bool case_sensitive) {
     throw SparkError(ErrorKind::kAnalysis, "ALL_PARTITION_COLUMNS_NOT_ALLOWED",
                      "A column must be left over to store in the files.");
   }
+  if (write.is_bucketed) columns.partition.push_back(write.schema.size() - 1);
   return columns;
 }
 
@@ -113,7 +114,7 @@ class FileWriter final : public Writer {
         replaces_only_written_(options.choice({.option = "partitionOverwriteMode",
                                                .setting = "spark.sql.sources.partitionOverwriteMode"},
                                               {"static", "dynamic"}) == "dynamic" &&
-                               is_partitioned()),
+                               !write.partition_by.empty()),
         uuid_(write_uuid()),
         staged_(target_, uuid_) {
     if (most_file_rows_ <= 0) most_file_rows_ = INT64_MAX;
@@ -161,7 +162,7 @@ class FileWriter final : public Writer {
     if (write_.mode == SaveMode::kAppend) {
       staged_.publish_beside_old();
     } else if (replaces_only_written_) {
-      staged_.publish_replacing_subfolders();
+      staged_.publish_replacing_subfolders(write_.superseded);
     } else {
       staged_.publish_replacing_all();
     }
@@ -171,7 +172,7 @@ class FileWriter final : public Writer {
 
  private:
   struct Piece {
-    std::string folder;  ///< Empty, or with a closing slash.
+    std::string folder;  ///< Any folders, each with a closing slash, then any bucket's suffix.
     int64_t rows;
     std::unique_ptr<Chunk> encoded;
   };
@@ -199,10 +200,12 @@ class FileWriter final : public Writer {
       keys.insert(pick_columns(batch, columns_.partition).columns, batch.rows, ids.as<RowIndex>());
       for (auto key = static_cast<RowIndex>(folder_of_key.size()); key < keys.size(); ++key) {
         std::string folder;
-        for (size_t i = 0; i < types.size(); ++i) {
+        for (size_t i = 0; i < write_.partition_by.size(); ++i) {
           folder +=
               partition_folder_name(write_.partition_by[i], value_at(keys.keys(i), key), settings_) + '/';
         }
+        if (write_.is_bucketed)
+          folder += '_' + zero_padded(value_at(keys.keys(types.size() - 1), key).as_long(), 5);
         folder_of_key.push_back(&folders[folder]);
       }
       std::map<std::vector<Batch>*, std::vector<RowIndex>> rows_of_folder;
@@ -237,11 +240,12 @@ class FileWriter final : public Writer {
     }
   }
 
-  void start_file(const std::string& folder, OpenFile& file) {
+  void start_file(const std::string& place, OpenFile& file) {
     if (file.sink) file.sink->finish();
+    const std::string folder = place.substr(0, place.rfind('/') + 1);
     const std::string name =
-        str_cat(folder, "part-", zero_padded(partition_, 5), '-', uuid_, is_partitioned() ? ".c" : "-c",
-                zero_padded(file.started++, 3), encoder_->extension());
+        str_cat(folder, "part-", zero_padded(partition_, 5), '-', uuid_, place.substr(folder.size()),
+                is_partitioned() ? ".c" : "-c", zero_padded(file.started++, 3), encoder_->extension());
     file.sink = encoder_->start(staged_.create(name));
     file.rows = 0;
     has_files_ = true;

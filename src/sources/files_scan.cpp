@@ -4,15 +4,48 @@
 
 #include "sources/read_failure.h"
 #include "vector/builder.h"
+#include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
+/// Reads each window whole, so that a failure can end the split before any of the window is seen.
+class ForgivingReader final : public SplitReader {
+ public:
+  ForgivingReader(std::unique_ptr<SplitReader> rows, size_t columns, const std::string& uri,
+                  IgnoredFailures ignored)
+      : rows_(std::move(rows)),
+        window_{.columns = std::vector<VectorPtr>(columns)},
+        uri_(&uri),
+        ignored_(ignored) {}
+
+  RowIndex next_window(RowIndex max_rows) override try {
+    window_.rows = rows_ ? rows_->next_window(max_rows) : 0;
+    for (size_t i = 0; i < window_.columns.size() && window_.rows > 0; ++i)
+      window_.columns[i] = rows_->read(i, {.size = window_.rows});
+    return window_.rows;
+  } catch (...) {
+    ignored_.pass_or_rethrow(*uri_);
+    rows_.reset();
+    return 0;
+  }
+
+  VectorPtr read(size_t column, const Selection& rows) override {
+    return select_rows(Batch{{window_.columns[column]}, window_.rows}, rows).columns[0];
+  }
+
+ private:
+  std::unique_ptr<SplitReader> rows_;
+  Batch window_;
+  const std::string* uri_;
+  IgnoredFailures ignored_;
+};
+
 /// Adds the partition columns to a file's own, and its name to its failures.
 class FileSplitReader final : public SplitReader {
  public:
   FileSplitReader(std::unique_ptr<SplitReader> rows, const ScannedFile& file,
-                  std::span<const ColumnOrigin> origins)
-      : rows_(std::move(rows)), file_(&file), origins_(origins) {}
+                  std::span<const ColumnOrigin> origins, FileBlock block)
+      : rows_(std::move(rows)), file_(&file), origins_(origins), block_(block) {}
 
   RowIndex next_window(RowIndex max_rows) override try {
     return rows_ ? rows_->next_window(max_rows) : 0;
@@ -21,7 +54,13 @@ class FileSplitReader final : public SplitReader {
   }
 
   VectorPtr read(size_t column, const Selection& rows) override try {
-    const ColumnOrigin origin = origins_[column];
+    const ColumnOrigin& origin = origins_[column];
+    if (origin.fact) {
+      const Schema& parts = origin.fact_type.fields();
+      const bool numbers_rows = !parts.empty() && parts.back().name == "row_index";
+      return file_fact(*origin.fact, origin.fact_type, file_->uri, file_->file->status(), block_, rows.size,
+                       numbers_rows ? flatten(rows_->read(origin.index, rows)) : nullptr);
+    }
     if (origin.is_partition) return constant_of((*file_->partition_values)[origin.index], rows.size);
     return rows_->read(origin.index, rows);
   } catch (...) {
@@ -32,20 +71,25 @@ class FileSplitReader final : public SplitReader {
   std::unique_ptr<SplitReader> rows_;  ///< Null if no row is wanted.
   const ScannedFile* file_;
   std::span<const ColumnOrigin> origins_;
+  FileBlock block_;
 };
 
 class FilesScan final : public TableScan {
  public:
   FilesScan(std::vector<ScannedFile> files, std::vector<FileColumn> file_columns,
-            std::vector<ColumnOrigin> origins, const FilePacking& packing)
-      : files_(std::move(files)), file_columns_(std::move(file_columns)), origins_(std::move(origins)) {
+            std::vector<ColumnOrigin> origins, const FilePacking& packing, IgnoredFailures ignored)
+      : ignored_(ignored),
+        files_(std::move(files)),
+        file_columns_(std::move(file_columns)),
+        origins_(std::move(origins)) {
     int64_t total_bytes = 0;
     for (const ScannedFile& file : files_) {
       total_bytes += size_of(file) + packing.open_cost_bytes;
       try {
         scans_.push_back(file.file->scan(file_columns_));
       } catch (...) {
-        rethrow_naming_file(file.uri);
+        ignored_.pass_or_rethrow(file.uri);
+        scans_.emplace_back();
       }
     }
     const int64_t even_share = std::max(packing.open_cost_bytes, total_bytes / packing.least_partitions);
@@ -59,12 +103,16 @@ class FilesScan final : public TableScan {
 
   std::unique_ptr<SplitReader> open(size_t split) const override {
     const Split& place = splits_[split];
+    const ScannedFile& file = files_[place.file];
+    std::unique_ptr<SplitReader> rows;
     try {
-      return std::make_unique<FileSplitReader>(scans_[place.file]->open(place.split), files_[place.file],
-                                               origins_);
+      rows = scans_[place.file]->open(place.split);
     } catch (...) {
-      rethrow_naming_file(files_[place.file].uri);
+      ignored_.pass_or_rethrow(file.uri);
     }
+    if (ignored_.corrupt)
+      rows = std::make_unique<ForgivingReader>(std::move(rows), file_columns_.size(), file.uri, ignored_);
+    return std::make_unique<FileSplitReader>(std::move(rows), file, origins_, place.block);
   }
 
  private:
@@ -72,6 +120,7 @@ class FilesScan final : public TableScan {
     size_t file;
     size_t split;
     int32_t partition;
+    FileBlock block;
   };
 
   static int64_t size_of(const ScannedFile& file) { return static_cast<int64_t>(file.file->status().size); }
@@ -80,6 +129,7 @@ class FilesScan final : public TableScan {
   void assign_partitions(int64_t partition_bytes, int64_t open_cost_bytes) {
     int64_t filled = 0;
     for (size_t file = 0; file < files_.size(); ++file) {
+      if (!scans_[file]) continue;
       const FileScan& scan = *scans_[file];
       const int64_t size = size_of(files_[file]);
       size_t split = 0;
@@ -92,12 +142,14 @@ class FilesScan final : public TableScan {
         filled += end - begin + open_cost_bytes;
         for (; split < scan.split_count() && (end == size || std::cmp_less(scan.split_position(split), end));
              ++split) {
-          splits_.push_back({.file = file, .split = split, .partition = partitions_ - 1});
+          splits_.push_back(
+              {.file = file, .split = split, .partition = partitions_ - 1, .block = {begin, end - begin}});
         }
       }
     }
   }
 
+  IgnoredFailures ignored_;
   std::vector<ScannedFile> files_;
   std::vector<FileColumn> file_columns_;
   std::vector<ColumnOrigin> origins_;
@@ -108,7 +160,9 @@ class FilesScan final : public TableScan {
 }  // namespace
 
 std::unique_ptr<TableScan> scan_files(std::vector<ScannedFile> files, std::vector<FileColumn> file_columns,
-                                      std::vector<ColumnOrigin> origins, const FilePacking& packing) {
-  return std::make_unique<FilesScan>(std::move(files), std::move(file_columns), std::move(origins), packing);
+                                      std::vector<ColumnOrigin> origins, const FilePacking& packing,
+                                      IgnoredFailures ignored) {
+  return std::make_unique<FilesScan>(std::move(files), std::move(file_columns), std::move(origins), packing,
+                                     ignored);
 }
 }  // namespace skiff

@@ -1,6 +1,8 @@
 #pragma once
 #include "formats/file_format.h"
+#include "sources/file_facts.h"
 #include "sources/partition_folders.h"
+#include "sources/read_failure.h"
 
 namespace skiff {
 /// The settings by which Spark packs files into partitions.
@@ -16,6 +18,9 @@ struct FilePacking {
 struct ColumnOrigin {
   bool is_partition;
   size_t index;
+  /// Or it is this fact, of this type. Then `index` is that of the row index, if the type holds one.
+  std::optional<FileFact> fact{};
+  Type fact_type{};
 };
 
 struct ScannedFile {
@@ -26,5 +31,6 @@ struct ScannedFile {
 
 /// A scan of some files in their order, packed into logical partitions as Spark packs them.
 std::unique_ptr<TableScan> scan_files(std::vector<ScannedFile> files, std::vector<FileColumn> file_columns,
-                                      std::vector<ColumnOrigin> origins, const FilePacking& packing);
+                                      std::vector<ColumnOrigin> origins, const FilePacking& packing,
+                                      IgnoredFailures ignored);
 }  // namespace skiff

@@ -27,4 +27,23 @@ void rethrow_naming_file(const std::string& uri, const char* subclass) {
     throw failure(subclass, error.what());
   }
 }
+
+void IgnoredFailures::pass_or_rethrow(const std::string& uri, const char* subclass) const {
+  bool passes = false;
+  try {
+    throw;
+  } catch (const SparkError& error) {
+    passes = corrupt && error.condition().starts_with("FAILED_READ_FILE");
+  } catch (const std::system_error& error) {
+    // A lack of permission, descriptors or memory says nothing of the file.
+    passes = error.code() == std::errc::no_such_file_or_directory
+                 ? missing
+                 : corrupt && error.code() == std::errc::no_message_available;
+  } catch (const std::bad_alloc&) {
+    passes = false;
+  } catch (const std::exception&) {
+    passes = corrupt;
+  }
+  if (!passes) rethrow_naming_file(uri, subclass);
+}
 }  // namespace skiff

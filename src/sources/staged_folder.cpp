@@ -21,30 +21,44 @@ std::unique_ptr<OutputFile> StagedFolder::create(const std::string& name) {
 }
 
 bool StagedFolder::publish_if_absent() {
+  return staging_ == beside_ && storage_->move_if_absent(staging_, target_);
+}
+
+std::vector<FolderLock> StagedFolder::lock_target() const {
+  std::vector<FolderLock> locks = lock_whole_folder(*storage_, target_, LockMode::kExclusive);
   // Another write's overwrite takes along what was staged inside the folder.
   for (const std::string& name : names_) {
     if (storage_->status(str_cat(staging_, '/', name))) continue;
     throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory),
                             "the staged file " + name);
   }
-  return staging_ == beside_ && storage_->move_if_absent(staging_, target_);
+  return locks;
 }
 
-void StagedFolder::publish_beside_old() {
-  std::vector<std::string> added;
+void StagedFolder::publish_steps(const std::vector<PublicationStep>& steps) {
+  const std::string name(file_name(beside_));
+  const std::string inside = str_cat(target_, '/', name);
+  if (staging_ != inside && storage_->move_if_absent(staging_, inside)) staging_ = inside;
   try {
-    for (const std::string& name : names_) {
-      // Only the marker of success can be there already.
-      const std::string path = str_cat(target_, '/', name);
-      if (storage_->move_if_absent(str_cat(staging_, '/', name), path)) added.push_back(path);
-    }
+    publish(*storage_, target_, name, steps);
   } catch (const std::system_error&) {
-    for (const std::string& path : added) storage_->discard(path);
+    // Should putting the old files back have failed too, they must outlive this object.
+    staging_.clear();
+    if (!has_unfinished_publication(*storage_, target_)) staging_ = inside;
     throw;
   }
 }
 
+void StagedFolder::publish_beside_old() {
+  const std::vector<FolderLock> locks = lock_target();
+  std::vector<PublicationStep> steps;
+  steps.reserve(names_.size());
+  for (const std::string& name : names_) steps.push_back({PublicationStep::Kind::kAdd, name});
+  publish_steps(steps);
+}
+
 void StagedFolder::publish_replacing_all() {
+  const std::vector<FolderLock> locks = lock_target();
   try {
     if (staging_ != beside_ && storage_->move_if_absent(staging_, beside_)) staging_ = beside_;
     storage_->exchange(staging_, target_);
@@ -53,52 +67,28 @@ void StagedFolder::publish_replacing_all() {
     // A mount point, or a folder whose parent is read-only, cannot be swapped: only its contents can.
     if (!storage_->status(staging_)) throw;
   }
-  const std::vector<FileStatus> old = storage_->list(target_);
-  publish_beside_old();
-  std::set<std::string, std::less<>> kept{staging_};
-  for (const std::string& name : names_) {
-    const std::string path = str_cat(target_, '/', name);
-    for (std::string_view part = path; part.size() > target_.size(); part = parent_folder(part))
-      kept.emplace(part);
+  std::vector<PublicationStep> steps;
+  for (const FileStatus& old : storage_->list(target_)) {
+    if (old.path != staging_)
+      steps.push_back({PublicationStep::Kind::kDrop, std::string(file_name(old.path))});
   }
-  for (std::vector<FileStatus> rest = old; !rest.empty();) {
-    const FileStatus entry = rest.back();
-    rest.pop_back();
-    if (!kept.contains(entry.path)) {
-      storage_->discard(entry.path);
-    } else if (entry.is_folder && entry.path != staging_) {
-      rest.append_range(storage_->list(entry.path));
-    }
-  }
+  for (const FileStatus& entry : storage_->list(staging_))
+    steps.push_back({PublicationStep::Kind::kAdd, std::string(file_name(entry.path))});
+  publish_steps(steps);
 }
 
-void StagedFolder::publish_replacing_subfolders() {
+void StagedFolder::publish_replacing_subfolders(const std::vector<std::string>& superseded) {
+  const std::vector<FolderLock> locks = lock_target();
   std::set<std::string> folders;
+  std::vector<PublicationStep> steps;
   for (const std::string& name : names_) {
-    if (name.contains('/')) folders.emplace(parent_folder(name));
+    if (name.contains('/') && folders.emplace(parent_folder(name)).second)
+      steps.push_back({PublicationStep::Kind::kReplace, std::string(parent_folder(name)), name});
   }
-  std::vector<std::pair<std::string, bool>> done;  // Each folder, and whether it replaced one.
-  const auto staged = [&](const std::string& folder) { return str_cat(staging_, '/', folder); };
-  const auto published = [&](const std::string& folder) { return str_cat(target_, '/', folder); };
-  try {
-    for (const std::string& folder : folders) {
-      const bool replaces = !storage_->move_if_absent(staged(folder), published(folder));
-      if (replaces) storage_->exchange(staged(folder), published(folder));
-      done.emplace_back(folder, replaces);
-    }
-  } catch (const std::system_error&) {
-    // Should putting the old folders back fail too, they must outlive this object.
-    const std::string staging = std::exchange(staging_, "");
-    for (const auto& [folder, replaced] : done) {
-      if (replaced) {
-        storage_->exchange(str_cat(staging, '/', folder), published(folder));
-      } else {
-        storage_->discard(published(folder));
-      }
-    }
-    staging_ = staging;
-    throw;
+  for (const std::string& folder : superseded) {
+    if (!folders.contains(folder)) steps.push_back({PublicationStep::Kind::kDrop, folder});
   }
+  publish_steps(steps);
 }
 
 SparkError path_already_exists(const Location& location) {

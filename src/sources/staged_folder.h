@@ -1,6 +1,6 @@
 #pragma once
 #include "errors/spark_error.h"
-#include "storage/storage.h"
+#include "sources/publication.h"
 
 namespace skiff {
 /// Files written under a hidden name, which become a folder's contents in a last step. Destroying it
@@ -17,13 +17,18 @@ class StagedFolder {
   std::unique_ptr<OutputFile> create(const std::string& name);
   /// Publishes the files as a new folder. False, with nothing done, if something is at the target.
   [[nodiscard]] bool publish_if_absent();
-  /// Adds the files to the folder. On failure those that were added are taken out again.
+  /// Adds the files to the folder.
   void publish_beside_old();
   void publish_replacing_all();
-  /// Replaces each folder that has a staged file, and keeps the others.
-  void publish_replacing_subfolders();
+  /// Replaces each folder that has a staged file, drops those of `superseded` that have none, and keeps the
+  /// others.
+  void publish_replacing_subfolders(const std::vector<std::string>& superseded);
 
  private:
+  /// Locks the target, and checks that the staged files are still there.
+  std::vector<FolderLock> lock_target() const;
+  void publish_steps(const std::vector<PublicationStep>& steps);
+
   const Storage* storage_;
   std::string target_;
   std::string beside_;  ///< A hidden name next to the target.

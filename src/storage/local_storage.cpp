@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +11,8 @@
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
+
+#include "storage/parallel_calls.h"
 
 namespace skiff {
 namespace {
@@ -29,6 +32,7 @@ class Descriptor {
   Descriptor(const std::string& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
     if (number_ < 0) fail_on(path);
   }
+  explicit Descriptor(int number) : number_(number) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() {
@@ -165,6 +169,23 @@ class LocalStorage final : public Storage {
     std::filesystem::remove_all(path, ignored);
   }
 
+  FolderLock lock(const std::string& folder, LockMode mode) const override {
+    while (true) {
+      const auto held =
+          std::make_shared<Descriptor>(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+      if (held->get() < 0) return nullptr;
+      if (::flock(held->get(), mode == LockMode::kShared ? LOCK_SH : LOCK_EX) != 0) {
+        if (errno == EINTR) continue;
+        return nullptr;
+      }
+      // Whoever had the lock may have put another folder in this one's place.
+      struct stat locked{};
+      struct stat current{};
+      if (::fstat(held->get(), &locked) != 0 || ::stat(folder.c_str(), &current) != 0) return nullptr;
+      if (locked.st_ino == current.st_ino) return held;
+    }
+  }
+
   std::string resolve(const std::string& path) const override {
     return std::filesystem::weakly_canonical(path);
   }
@@ -178,10 +199,9 @@ class LocalStorage final : public Storage {
   std::vector<FileStatus> statuses(std::vector<std::string> paths) const {
     std::ranges::sort(paths);
     paths.erase(std::ranges::unique(paths).begin(), paths.end());
-    std::vector<FileStatus> found;
-    for (const std::string& path : paths) {
-      if (std::optional<FileStatus> file = status(path)) found.push_back(std::move(*file));
-    }
+    std::vector<FileStatus> found(paths.size());
+    call_in_parallel(paths.size(), [&](size_t i) { found[i] = status(paths[i]).value_or(FileStatus{}); });
+    std::erase_if(found, [](const FileStatus& file) { return file.path.empty(); });
     return found;
   }
 };

@@ -37,6 +37,10 @@ class OutputFile {
   virtual void close() = 0;
 };
 
+enum class LockMode : uint8_t { kShared, kExclusive };
+/// Held until it is destroyed, or its process ends.
+using FolderLock = std::shared_ptr<const void>;
+
 /// A place that holds files, by absolute paths. Safe on many threads at once. A failure is a
 /// std::system_error that names the path.
 class Storage {
@@ -57,6 +61,8 @@ class Storage {
   virtual void exchange(const std::string& from, const std::string& to) const = 0;
   /// Removes a file, or a folder with all that is in it. What cannot be removed stays.
   virtual void discard(const std::string& path) const noexcept = 0;
+  /// Waits for other threads and processes that lock it. Null if it is no folder that can be locked.
+  virtual FolderLock lock(const std::string& folder, LockMode mode) const = 0;
   /// The path with its symbolic links followed.
   virtual std::string resolve(const std::string& path) const = 0;
   virtual std::string uri(const std::string& path) const = 0;

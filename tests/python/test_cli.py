@@ -90,9 +90,9 @@ def test_submit_passes_arguments_and_status(job, builder):
 
 
 def test_submit_fails_on_a_refused_setting(job):
-    run = skiff("submit", job("", '.config("spark.sql.files.ignoreMissingFiles", "true")'))
+    run = skiff("submit", job("", '.config("spark.sql.crossJoin.enabled", "false")'))
     assert run.returncode == 1
-    assert "ignoreMissingFiles" in run.stderr
+    assert "crossJoin" in run.stderr
 
 
 def test_the_private_server_wants_its_token(job):

@@ -218,8 +218,21 @@ def test_damage_is_an_error_that_names_the_file(spark, tmp_path):
     assert failures > 20
 
 
-@pytest.mark.parametrize("option", ["ignoreCorruptFiles", "ignoreMissingFiles"])
-def test_options_that_are_not_built_are_refused_by_name(spark, tmp_path, option):
-    pq.write_table(pa.table({"n": [1]}), tmp_path / "t.parquet")
-    with pytest.raises(PySparkException, match=option):
-        spark.read.option(option, True).parquet(str(tmp_path)).collect()
+def test_a_file_that_is_gone_is_passed_over_only_by_its_own_option(spark, tmp_path):
+    for n in (1, 2):
+        pq.write_table(pa.table({"n": [n]}), tmp_path / f"{n}.parquet")
+    for option in ("ignoreCorruptFiles", "ignoreMissingFiles"):
+        spark.read.option(option, True).parquet(str(tmp_path)).createTempView(option)
+    (tmp_path / "1.parquet").unlink()
+    assert spark.table("ignoreMissingFiles").collect() == [(2,)]
+    with pytest.raises(PySparkException, match="FILE_NOT_EXIST"):
+        spark.table("ignoreCorruptFiles").collect()
+
+
+def test_damaged_pages_can_be_passed_over(spark, tmp_path):
+    for name in ("bad", "good"):
+        pq.write_table(pa.table({"n": range(1000), "m": range(1000)}), tmp_path / name)
+    second_column = pq.read_metadata(tmp_path / "bad").row_group(0).column(1)
+    overwrite_bytes(tmp_path / "bad", second_column.dictionary_page_offset, b"\xff" * 40)
+    rows = spark.read.option("ignoreCorruptFiles", True).parquet(str(tmp_path)).where("n = 5")
+    assert rows.collect() == [(5, 5)]

@@ -9,17 +9,26 @@
 
 namespace skiff::parquet {
 namespace {
-const SchemaNode* find_child(const SchemaNode& parent, const std::string& name,
-                             const ReadSettings& settings) {
+const SchemaNode* find_child(const SchemaNode& parent, const Field& field, const ReadSettings& settings) {
+  const std::string& name = field.name;
+  const int id = settings.matches_field_ids ? field_id_of(field) : -1;
   const SchemaNode* found = nullptr;
   for (const SchemaNode& child : parent.children) {
-    if (!same_name(child.name, name, settings.case_sensitive)) continue;
+    if (id >= 0 ? child.field_id != id : !same_name(child.name, name, settings.case_sensitive)) continue;
     if (found != nullptr)
       throw std::runtime_error(
           str_cat("both `", found->name, "` and `", child.name, "` could be the column `", name, '`'));
     found = &child;
   }
   return found;
+}
+
+bool asks_for_ids(const Field& field) {
+  return field_id_of(field) >= 0 || std::ranges::any_of(field.type.fields(), asks_for_ids);
+}
+
+bool has_ids(const SchemaNode& node) {
+  return node.field_id >= 0 || std::ranges::any_of(node.children, has_ids);
 }
 
 const SchemaNode* first_leaf(const SchemaNode& node) {
@@ -64,8 +73,7 @@ ColumnPlan plan_node(const SchemaNode* node, const Type& type, const std::string
   } else if ((node->kind == NodeKind::kStruct || node->kind == NodeKind::kVariant) &&
              type.is(TypeId::kStruct)) {
     for (const Field& field : type.fields()) {
-      plan.children.push_back(
-          plan_node(find_child(*node, field.name, settings), field.type, column, settings));
+      plan.children.push_back(plan_node(find_child(*node, field, settings), field.type, column, settings));
     }
     if (std::ranges::none_of(plan.children, [](const ColumnPlan& child) { return child.node != nullptr; })) {
       plan.children.push_back(plan_levels_only(*node));
@@ -80,6 +88,11 @@ ColumnPlan plan_node(const SchemaNode* node, const Type& type, const std::string
 }  // namespace
 
 ColumnPlan plan_column(const SchemaNode& root, const Field& field, const ReadSettings& settings) {
-  return plan_node(find_child(root, field.name, settings), field.type, field.name, settings);
+  if (settings.matches_field_ids && !settings.ignores_missing_ids && asks_for_ids(field) && !has_ids(root)) {
+    throw std::runtime_error(
+        "the schema has field ids and the file has none. To read nulls, set "
+        "spark.sql.parquet.fieldId.read.ignoreMissing");
+  }
+  return plan_node(find_child(root, field, settings), field.type, field.name, settings);
 }
 }  // namespace skiff::parquet

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "errors/spark_error.h"
+#include "formats/julian_calendar.h"
 #include "formats/parquet/byte_cursor.h"
 #include "types/calendar.h"
 #include "types/collation.h"
@@ -11,10 +12,6 @@
 
 namespace skiff::parquet {
 namespace {
-constexpr int64_t kFirstGregorianDay = days_from_civil({.year = 1582, .month = 10, .day = 15});
-constexpr int64_t kFirstUnambiguousMicros =
-    days_from_civil({.year = 1900, .month = 1, .day = 1}) * kMicrosPerDay;
-
 struct [[gnu::packed]] Int96 {
   int64_t nanos_of_day;
   int32_t julian_day;
@@ -50,31 +47,28 @@ int64_t scaled_exactly(int64_t value, int64_t factor) {
 int64_t rebase_day(int64_t day, Rebase mode) {
   if (mode == Rebase::kCorrected || day >= kFirstGregorianDay) return day;
   if (mode == Rebase::kException) refuse_ancient_value();
-  // Years run from March. The Julian year 0 began two days before the Gregorian one.
-  const int64_t since_year_0 = day + kDaysFromMarchOfYear0 + 2;
-  const int64_t year = floor_div((4 * since_year_0) + 3, 1461);
-  return day + 2 - floor_div(year, 100) + floor_div(year, 400);
+  return day_from_julian(day);
 }
 
 struct InstantRebase {
   Rebase mode;
-  bool written_in_utc;
+  const TimeZone* zone;  ///< Null if the name is unknown.
 
   int64_t operator()(int64_t micros) const {
     if (mode == Rebase::kCorrected || micros >= kFirstUnambiguousMicros) return micros;
     if (mode == Rebase::kException) refuse_ancient_value();
-    if (!written_in_utc) throw unsupported("timestamps before 1900 in Spark 2's calendar, outside UTC,");
-    const int64_t day = floor_div(micros, kMicrosPerDay);
-    return scaled_exactly(rebase_day(day, mode), kMicrosPerDay) + floor_mod(micros, kMicrosPerDay);
+    require(zone != nullptr, "its old timestamps are in an unknown time zone");
+    return instant_from_julian(micros, *zone);
   }
 };
 
 std::optional<Conversion> convert_to_timestamp(const LeafType& leaf, const Type& type,
                                                const ReadSettings& settings) {
   const bool is_local = type.is(TypeId::kTimestampNtz);
-  const bool in_utc = settings.legacy_time_zone == "UTC" || settings.legacy_time_zone == "Etc/UTC";
   const Rebase mode = leaf.stored == StoredType::kInt96 ? settings.int96_rebase : settings.datetime_rebase;
-  const InstantRebase rebase{.mode = is_local ? Rebase::kCorrected : mode, .written_in_utc = in_utc};
+  const InstantRebase rebase{
+      .mode = is_local ? Rebase::kCorrected : mode,
+      .zone = mode == Rebase::kLegacy ? TimeZone::find(settings.legacy_time_zone) : nullptr};
   if (leaf.stored == StoredType::kInt96) {
     Conversion conversion = map_values<Int96, int64_t>([rebase](Int96 value) {
       // Spark's own arithmetic wraps here, in writing as in reading.

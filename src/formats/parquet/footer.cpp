@@ -79,12 +79,14 @@ Footer read_footer(const InputFile& file) {
     for (int64_t i = 0; i < properties->size(); ++i)
       footer.properties[properties->key(i)] = properties->value(i);
   }
+  int64_t rows = 0;
   for (int index = 0; index < parsed.num_row_groups(); ++index) {
     const auto stored = parsed.RowGroup(index);
     require(stored->num_rows() >= 0 && stored->num_columns() == parsed.num_columns(),
             "a row group does not fit the schema");
     if (stored->num_rows() == 0) continue;
-    RowGroup& group = footer.row_groups.emplace_back(stored->num_rows());
+    RowGroup& group = footer.row_groups.emplace_back(stored->num_rows(), rows);
+    require(!__builtin_add_overflow(rows, group.rows, &rows), "it has too many rows");
     group.chunks.reserve(parsed.num_columns());
     for (int leaf = 0; leaf < parsed.num_columns(); ++leaf) {
       const ::parquet::ColumnDescriptor& column = *parsed.schema()->Column(leaf);

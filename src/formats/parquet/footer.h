@@ -60,6 +60,7 @@ enum class NodeKind : uint8_t { kLeaf, kStruct, kList, kMap, kVariant, kUnknownG
 /// child, and a map has one struct of key and value.
 struct SchemaNode {
   std::string name;
+  int field_id = -1;
   NodeKind kind = NodeKind::kLeaf;
   uint32_t defined_level = 0;  ///< The least definition level at which it is not null.
   /// An entry of a leaf below starts a row of this node if its definition level is at least
@@ -95,6 +96,7 @@ struct ColumnChunk {
 
 struct RowGroup {
   int64_t rows = 0;
+  int64_t first_row = 0;
   std::vector<ColumnChunk> chunks;  ///< One for each leaf.
 };
 

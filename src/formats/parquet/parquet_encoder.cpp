@@ -11,6 +11,7 @@
 #include "formats/parquet/packed_columns.h"
 #include "formats/parquet/schema_tree.h"
 #include "formats/parquet/spark_schema.h"
+#include "formats/parquet/written_calendar.h"
 #include "formats/parquet/written_schema.h"
 #include "types/type_json.h"
 
@@ -127,17 +128,24 @@ void collect_leaf_types(const SchemaNode& node, std::vector<LeafType>& types) {
 
 class ParquetEncoder final : public FileEncoder {
  public:
-  ParquetEncoder(const Schema& schema, const NamedCodec& codec, TimestampForm timestamps)
-      : schema_(as_stored(Type::structure(schema)).fields()), codec_(&codec) {
-    layout_.schema = make_written_schema(schema, timestamps);
+  ParquetEncoder(const Schema& schema, const NamedCodec& codec, WrittenForm form, WrittenCalendar calendar)
+      : schema_(as_stored(Type::structure(schema)).fields()), codec_(&codec), calendar_(calendar) {
+    layout_.schema = make_written_schema(schema, form);
     layout_.properties =
         ::parquet::WriterProperties::Builder()
             .compression(static_cast<arrow::Compression::type>(to_arrow_compression(codec.compression)))
             ->created_by("skiff version 0.1.0 (build skiff)")
             ->build();
     // The version tells Spark that dates and times are in the Gregorian calendar.
-    layout_.notes = arrow::key_value_metadata({std::string(kSparkVersionKey), std::string(kSparkSchemaKey)},
-                                              {"4.2.0", type_to_json(Type::structure(schema))});
+    const auto notes =
+        arrow::key_value_metadata({std::string(kSparkVersionKey), std::string(kSparkSchemaKey)},
+                                  {"4.2.0", type_to_json(Type::structure(schema))});
+    if (calendar.dates == Rebase::kLegacy) notes->Append(std::string(kLegacyDateTimeKey), "");
+    if (calendar.timestamps == Rebase::kLegacy && form.timestamps == TimestampForm::kInt96)
+      notes->Append(std::string(kLegacyInt96Key), "");
+    if (calendar.dates == Rebase::kLegacy || calendar.timestamps == Rebase::kLegacy)
+      notes->Append(std::string(kTimeZoneKey), calendar.zone->name());
+    layout_.notes = notes;
     collect_leaf_types(make_schema_tree(*layout_.schema), leaf_types_);
   }
 
@@ -147,7 +155,7 @@ class ParquetEncoder final : public FileEncoder {
   std::unique_ptr<Writer::Chunk> encode(std::span<const Batch> given) const override {
     std::vector<Batch> batches(given.begin(), given.end());
     for (Batch& batch : batches) {
-      for (VectorPtr& column : batch.columns) column = as_stored(column);
+      for (VectorPtr& column : batch.columns) column = as_stored(calendar_.rebase(column));
     }
     auto group = std::make_unique<EncodedRowGroup>();
     for (const Batch& batch : batches) group->rows += batch.rows;
@@ -167,15 +175,13 @@ class ParquetEncoder final : public FileEncoder {
  private:
   Schema schema_;
   const NamedCodec* codec_;
+  WrittenCalendar calendar_;
   FileLayout layout_;
   std::vector<LeafType> leaf_types_;
 };
 }  // namespace
 
 std::unique_ptr<FileEncoder> make_encoder(const Schema& schema, const Options& options) {
-  options.refuse({.setting = "spark.sql.parquet.writeLegacyFormat"}, "false");
-  options.refuse({.setting = "spark.sql.parquet.datetimeRebaseModeInWrite"}, "corrected");
-  options.refuse({.setting = "spark.sql.parquet.int96RebaseModeInWrite"}, "corrected");
   for (const std::string_view key : {"parquet.encryption.column.keys", "parquet.encryption.footer.key",
                                      "parquet.encryption.uniform.key", "parquet.crypto.factory.class"}) {
     options.refuse({.option = key, .setting = key});
@@ -185,6 +191,13 @@ std::unique_ptr<FileEncoder> make_encoder(const Schema& schema, const Options& o
   TimestampForm timestamps = TimestampForm::kInt96;
   if (form != "int96")
     timestamps = form == "timestamp_micros" ? TimestampForm::kMicros : TimestampForm::kMillis;
-  return std::make_unique<ParquetEncoder>(schema, chosen_codec(options), timestamps);
+  const Rebase dates = rebase_mode(options, {.setting = "spark.sql.parquet.datetimeRebaseModeInWrite"});
+  const Rebase int96 = rebase_mode(options, {.setting = "spark.sql.parquet.int96RebaseModeInWrite"});
+  return std::make_unique<ParquetEncoder>(
+      schema, chosen_codec(options),
+      WrittenForm{timestamps, options.flag({.setting = "spark.sql.parquet.writeLegacyFormat"}, false),
+                  options.flag({.setting = "spark.sql.parquet.fieldId.write.enabled"}, true)},
+      WrittenCalendar{dates, timestamps == TimestampForm::kInt96 ? int96 : dates,
+                      &TimeZone::named(options.settings().time_zone)});
 }
 }  // namespace skiff::parquet

@@ -28,16 +28,9 @@ class ParquetFile final : public DataFile {
   ParsedFile file_;
   double rows_ = 0;
 };
-
-Rebase rebase_mode(const Options& options, OptionName name) {
-  const std::string mode = options.choice(name, {"corrected", "legacy", "exception"});
-  if (mode == "corrected") return Rebase::kCorrected;
-  return mode == "legacy" ? Rebase::kLegacy : Rebase::kException;
-}
 }  // namespace
 
 FileOpener make_opener(const Options& options) {
-  options.refuse({.setting = "spark.sql.parquet.fieldId.read.enabled"}, "false");
   options.refuse({.setting = "spark.sql.parquet.int96AsTimestamp"}, "true");
   options.refuse({.setting = "spark.sql.parquet.int96TimestampConversion"}, "false");
   const ReadSettings settings{
@@ -45,6 +38,8 @@ FileOpener make_opener(const Options& options) {
       .binary_as_string = options.flag({.setting = "spark.sql.parquet.binaryAsString"}, false),
       .infer_timestamp_ntz = options.flag({.setting = "spark.sql.parquet.inferTimestampNTZ.enabled"}, true),
       .nanos_as_long = options.flag({.setting = "spark.sql.legacy.parquet.nanosAsLong"}, false),
+      .matches_field_ids = options.flag({.setting = "spark.sql.parquet.fieldId.read.enabled"}, false),
+      .ignores_missing_ids = options.flag({.setting = "spark.sql.parquet.fieldId.read.ignoreMissing"}, false),
       .datetime_rebase = rebase_mode(
           options, {.option = "datetimeRebaseMode", .setting = "spark.sql.parquet.datetimeRebaseModeInRead"}),
       .int96_rebase = rebase_mode(

@@ -5,6 +5,7 @@
 
 #include "formats/parquet/column_reader.h"
 #include "formats/parquet/statistics.h"
+#include "formats/row_index.h"
 
 namespace skiff::parquet {
 namespace {
@@ -48,8 +49,11 @@ bool has_lists(const ColumnPlan& plan) {
 class RowGroupReader final : public SplitReader {
  public:
   RowGroupReader(std::unique_ptr<InputFile> file, const RowGroup& group, std::span<const ColumnPlan> plans,
-                 std::vector<RowRange> ranges)
-      : file_(std::move(file)), ranges_(std::move(ranges)) {
+                 std::vector<RowRange> ranges, size_t row_index_column)
+      : file_(std::move(file)),
+        ranges_(std::move(ranges)),
+        row_index_column_(row_index_column),
+        rows_before_(group.first_row) {
     columns_.reserve(plans.size());
     uint64_t bytes = 0;
     for (const ColumnPlan& plan : plans) {
@@ -70,12 +74,18 @@ class RowGroupReader final : public SplitReader {
   }
 
   VectorPtr read(size_t column, const Selection& rows) override {
-    return columns_[column].read(first_row_, rows);
+    if (column != row_index_column_) return columns_[column].read(first_row_, rows);
+    const MutableVectorPtr indexes = make_flat(TypeId::kLong, rows.size);
+    for (RowIndex i = 0; i < rows.size; ++i)
+      indexes->data<int64_t>()[i] = rows_before_ + first_row_ + rows[i];
+    return indexes;
   }
 
  private:
   std::unique_ptr<InputFile> file_;
   std::vector<RowRange> ranges_;  ///< The rows still to come, last first.
+  size_t row_index_column_;
+  int64_t rows_before_;
   std::vector<ColumnReader> columns_;
   int64_t most_rows_ = 0;
   int64_t first_row_ = 0;
@@ -85,8 +95,10 @@ class ParquetScan final : public FileScan {
  public:
   ParquetScan(const ParsedFile& file, std::span<const FileColumn> columns)
       : file_(&file), columns_(columns), fruitless_reads_(columns.size()) {
-    for (const FileColumn& column : columns)
+    for (const FileColumn& column : columns) {
+      if (column.field.name == kRowIndexColumn) row_index_column_ = plans_.size();
       plans_.push_back(plan_column(file.footer.root, column.field, file.settings));
+    }
     // Finding a row of a list means decoding all before it.
     const int64_t most_pieces = std::ranges::any_of(plans_, has_lists) ? 1 : kMostPieces;
     for (const RowGroup& group : file.footer.row_groups) {
@@ -119,7 +131,8 @@ class ParquetScan final : public FileScan {
     for (size_t i = 0; i < columns_.size() && !ranges.empty(); ++i) {
       if (columns_[i].may_match && plans_[i].has_values()) prune_pages(*input, group, i, ranges);
     }
-    return std::make_unique<RowGroupReader>(std::move(input), group, plans_, std::move(ranges));
+    return std::make_unique<RowGroupReader>(std::move(input), group, plans_, std::move(ranges),
+                                            row_index_column_);
   }
 
  private:
@@ -149,6 +162,7 @@ class ParquetScan final : public FileScan {
   const ParsedFile* file_;
   std::span<const FileColumn> columns_;
   std::vector<ColumnPlan> plans_;
+  size_t row_index_column_ = SIZE_MAX;
   std::vector<Split> splits_;
   mutable std::vector<std::atomic<uint32_t>> fruitless_reads_;
 };

@@ -141,6 +141,7 @@ class SchemaWalker {
       place = content(node, place, depth);
     }
     place.name = node.name();
+    place.field_id = node.field_id();
     return place;
   }
 

@@ -1,5 +1,7 @@
 #include "formats/parquet/spark_schema.h"
 
+#include <simdjson.h>
+
 #include "errors/spark_error.h"
 #include "types/spatial.h"
 #include "types/type_json.h"
@@ -90,6 +92,24 @@ Type infer_node(const SchemaNode& node, const ReadSettings& settings) {
 }
 }  // namespace
 
+Rebase rebase_mode(const Options& options, OptionName name) {
+  const std::string mode = options.choice(name, {"corrected", "legacy", "exception"});
+  if (mode == "corrected") return Rebase::kCorrected;
+  return mode == "legacy" ? Rebase::kLegacy : Rebase::kException;
+}
+
+int field_id_of(const Field& field) {
+  constexpr std::string_view kKey = "parquet.field.id";
+  if (!field.metadata.contains(kKey)) return -1;
+  simdjson::dom::parser parser;
+  simdjson::dom::element member;
+  if (parser.parse(field.metadata)[kKey].get(member) != simdjson::SUCCESS) return -1;
+  int64_t id = 0;
+  if (member.get(id) == simdjson::SUCCESS && id >= 0 && id <= INT32_MAX) return static_cast<int>(id);
+  throw SparkError(ErrorKind::kIllegalArgument, "_LEGACY_ERROR_TEMP_3166",
+                   str_cat("The field id of `", field.name, "` must be an int that is not negative."));
+}
+
 Type infer_fields(const SchemaNode& group, const ReadSettings& settings) {
   std::vector<Field> fields;
   fields.reserve(group.children.size());
@@ -118,10 +138,10 @@ ReadSettings settings_for_file(const Footer& footer, ReadSettings settings) {
       return version->second < corrected_since || properties.contains(legacy_key) ? Rebase::kLegacy
                                                                                   : Rebase::kCorrected;
     };
-    settings.datetime_rebase = rebase("3.0.0", "org.apache.spark.legacyDateTime");
-    settings.int96_rebase = rebase("3.1.0", "org.apache.spark.legacyINT96");
+    settings.datetime_rebase = rebase("3.0.0", kLegacyDateTimeKey);
+    settings.int96_rebase = rebase("3.1.0", kLegacyInt96Key);
   }
-  if (const auto zone = properties.find("org.apache.spark.timeZone"); zone != properties.end()) {
+  if (const auto zone = properties.find(kTimeZoneKey); zone != properties.end()) {
     settings.legacy_time_zone = zone->second;
   }
   return settings;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <functional>
 #include <random>
 #include <set>
 #include <system_error>
@@ -33,6 +34,9 @@ class BlockingStorage final : public Storage {
     local_storage().exchange(from, to);
   }
   void discard(const std::string& path) const noexcept override { local_storage().discard(path); }
+  FolderLock lock(const std::string& path, LockMode mode) const override {
+    return local_storage().lock(path, mode);
+  }
   std::string resolve(const std::string& path) const override { return path; }
   std::string uri(const std::string& path) const override { return path; }
   bool move_if_absent(const std::string& from, const std::string& to) const override {
@@ -51,11 +55,11 @@ class Staging : public testing::Test {
   }
   void TearDown() override { local_storage().discard(root_); }
 
-  void publish(const std::string& blocked, void (StagedFolder::*how)()) const {
+  void publish(const std::string& blocked, const std::function<void(StagedFolder&)>& how) const {
     const BlockingStorage storage(blocked);
     StagedFolder staged({.storage = &storage, .path = root_ + "/out"}, "unique");
     for (const char* name : {"p=1/new", "p=3/new", "_SUCCESS"}) staged.create(name)->close();
-    (staged.*how)();
+    how(staged);
   }
 
   Names files() const {
@@ -71,7 +75,7 @@ class Staging : public testing::Test {
 };
 
 TEST_F(Staging, AFolderThatCannotBeSwappedHasItsContentsReplaced) {
-  publish("._temporary", &StagedFolder::publish_replacing_all);
+  publish(root_ + "/._temporary", &StagedFolder::publish_replacing_all);
   EXPECT_EQ(files(), (Names{"out/_SUCCESS", "out/p=1/new", "out/p=3/new"}));
 }
 
@@ -81,7 +85,8 @@ TEST_F(Staging, AnAppendThatFailsHalfwayIsUndone) {
 }
 
 TEST_F(Staging, ADynamicOverwriteThatFailsHalfwayIsUndone) {
-  EXPECT_THROW(publish("p=3", &StagedFolder::publish_replacing_subfolders), std::system_error);
+  EXPECT_THROW(publish("p=3", [](StagedFolder& staged) { staged.publish_replacing_subfolders({"p=2"}); }),
+               std::system_error);
   EXPECT_EQ(files(), old_);
 }
 }  // namespace
