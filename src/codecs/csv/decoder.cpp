@@ -88,6 +88,10 @@ void widen_csv_type(Type& type, std::string_view field, const CsvOptions& option
   // Spark tries only the types from the one so far onwards.
   if (type.is(kTimestamp) && spells_timestamp(field, options)) return;
   if (type.is(kDate) && spells_date(field, options)) return;
+  if (type.is(kDate)) {
+    type = merge_csv_types(type, timestamp_type_of(field, options).value_or(kString), options);
+    return;
+  }
   if (type.is(kDouble) && !parse_double(csv_real_text(field, options))) {
     type = kString;
     return;
@@ -97,9 +101,8 @@ void widen_csv_type(Type& type, std::string_view field, const CsvOptions& option
 
 Type merge_csv_types(const Type& left, const Type& right, const CsvOptions& options) {
   if (left.is_integral() && right.is_integral()) return std::max(left.id(), right.id());
-  // A date in a pattern of its own could not be read as a timestamp.
   if (left.is(kDate) != right.is(kDate) && !left.is(kNull) && !right.is(kNull) &&
-      (options.date.is_given || options.timestamp.is_given))
+      !options.dates_are_timestamps)
     return kString;
   return merge_json_types(left, right);
 }

@@ -24,6 +24,7 @@ struct CsvOptions : RecordOptions {
   std::string positive_infinity = "Inf";
   std::string negative_infinity = "-Inf";
   bool prefers_date = true;
+  bool dates_are_timestamps = true;  ///< Whether what the patterns read as a date is a timestamp too.
   size_t max_columns = 20'480;
   size_t max_field_letters = SIZE_MAX;
 

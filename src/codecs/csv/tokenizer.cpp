@@ -49,6 +49,15 @@ bool CsvTokenizer::read_quoted() {
       const std::string_view after_quote = rest_;
       skip_blanks();
       if (at_field_end()) break;
+      // Of several quotes that end a field, the last closes it.
+      const size_t more = options.stray_quote != StrayQuote::kStopAtDelimiter
+                              ? 0
+                              : std::min(after_quote.find_first_not_of(options.quote), after_quote.size());
+      rest_ = after_quote.substr(more);
+      if (more > 0 && at_field_end()) {
+        unescaped_.append(more, options.quote);
+        break;
+      }
       rest_ = after_quote;
     }
     unescaped_ += letter;

@@ -124,6 +124,10 @@ CsvOptions read_csv_options(const OptionMap& given_map, RecordUse use, const Sql
   given.read_text(options.positive_infinity, "positiveInf");
   given.read_text(options.negative_infinity, "negativeInf");
   given.read_flag(options.prefers_date, "preferDate");
+  constexpr std::string_view kIsoDates[] = {"yyyy-MM-dd", "yyyy-M-d", "yyyy-M-dd", "yyyy-MM-d",
+                                            "yyyy-MM",    "yyyy-M",   "yyyy"};
+  options.dates_are_timestamps = !options.timestamp.is_given &&
+                                 std::ranges::contains(kIsoDates, given.text("dateFormat").value_or("yyyy"));
   given.read_flag(options.quotes_all, "quoteAll");
   given.read_flag(options.escapes_quotes, "escapeQuotes");
   options.binary_style = binary_style(settings);
