@@ -1,6 +1,8 @@
 """Skiff's Python side: runs unchanged PySpark programs against the native server."""
 
+import os
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 
 
 def install(
@@ -15,6 +17,9 @@ def install(
 
     if placement.current is None:
         placement.current = placement.Placement(settings or {}, options, fatal_crash)
+        # As spark-submit does: `pyspark.testing` exits without it.
+        if (client := find_spec("pyspark")) and client.origin:
+            os.environ.setdefault("SPARK_HOME", os.path.dirname(client.origin))
         # Importing PySpark takes longer than the server takes to start.
         from skiff.shim import patches
 

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+_YEAR_SECONDS = str(365 * 24 * 3600)  # A session lasts as long as the program.
+
 
 def _executable() -> str:
     beside = Path(sysconfig.get_path("scripts"), "skiff")
@@ -35,7 +37,18 @@ class PrivateServer:
         environment["PYTHONPATH"] = os.pathsep.join(path)
         # In a session of its own, as Ctrl-C is for the program, which needs the server while it winds up.
         self.process = subprocess.Popen(
-            [_executable(), "serve", "--host", "127.0.0.1", "--port", "0", "--until-input-ends", *options],
+            [
+                _executable(),
+                "serve",
+                "--host",
+                "127.0.0.1",
+                "--port",
+                "0",
+                "--until-input-ends",
+                "--session-timeout",
+                _YEAR_SECONDS,
+                *options,
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,

@@ -55,13 +55,14 @@ class TableCall {
     return make_relation(make_plan(std::move(rows)));
   }
 
-  /// Each row of `input` with each row that the function makes of it.
-  Relation beside(const PlanPtr& input, bool outer) {
+  /// Each row of `input` with each row that the function makes of it. As in Spark, a row of which it makes none
+  /// is dropped, even by a left join.
+  Relation beside(const PlanPtr& input) {
     if (call_.function.eval_type == kArrowTableFunction)
       throw_analysis("LATERAL_JOIN_WITH_ARROW_UDTF_UNSUPPORTED", "An Arrow UDTF cannot be joined laterally.");
     const Type type = call_.function.type;
-    Generator generator{{nullptr, finish(Type::array(type, false)), new_attribute("pos", TypeId::kInt, outer),
-                         new_attribute("col", type, outer), outer},
+    Generator generator{{nullptr, finish(Type::array(type, false)), new_attribute("pos", TypeId::kInt, false),
+                         new_attribute("col", type, false)},
                         {}};
     Scope scope;
     for (size_t i = 0; i < type.fields().size(); ++i) {
@@ -168,13 +169,13 @@ std::optional<UnresolvedPythonTable> registered(const UnresolvedTableFunction& c
   return UnresolvedPythonTable{*function, call.arguments};
 }
 
-std::optional<Relation> apply_to(const PlanPtr& right, const Relation& left, bool outer, Analysis& analysis) {
+std::optional<Relation> apply_to(const PlanPtr& right, const Relation& left, Analysis& analysis) {
   if (const auto* renaming = right->as<UnresolvedRename>()) {
-    const auto found = apply_to(renaming->input, left, outer, analysis);
+    const auto found = apply_to(renaming->input, left, analysis);
     return found ? std::optional(rename(*found, *renaming)) : std::nullopt;
   }
   if (const auto* hint = right->as<UnresolvedHint>()) {
-    auto found = apply_to(hint->input, left, outer, analysis);
+    auto found = apply_to(hint->input, left, analysis);
     if (found && right->plan_id) analysis.frames.emplace(*right->plan_id, found->scope);
     return found;
   }
@@ -183,14 +184,14 @@ std::optional<Relation> apply_to(const PlanPtr& right, const Relation& left, boo
   if (const auto* direct = right->as<UnresolvedPythonTable>()) written = *direct;
   if (!written) return std::nullopt;
   TableCall call(*written, left.scope, analysis);
-  return call.has_table() ? std::nullopt : std::optional(call.beside(left.plan, outer));
+  return call.has_table() ? std::nullopt : std::optional(call.beside(left.plan));
 }
 }  // namespace
 
 Relation resolve(const UnresolvedPythonTable& node, Analysis& analysis) {
   const Relation input = single_row();
   TableCall call(node, input.scope, analysis);
-  return call.reads_columns() && !call.has_table() ? call.beside(input.plan, false) : call.rows();
+  return call.reads_columns() && !call.has_table() ? call.beside(input.plan) : call.rows();
 }
 
 Relation resolve(const UnresolvedTableArgument& node, Analysis& analysis) {
@@ -209,6 +210,6 @@ std::optional<Relation> apply_python_table(const UnresolvedJoin& node, const Rel
   if (!node.lateral || node.natural || !node.using_columns.empty()) return std::nullopt;
   const auto* literal = node.condition ? node.condition->as<Literal>() : nullptr;
   if (outer && node.condition && !(literal && literal->value == Value::of_boolean(true))) return std::nullopt;
-  return apply_to(node.right, left, outer, analysis);
+  return apply_to(node.right, left, analysis);
 }
 }  // namespace skiff

@@ -33,8 +33,9 @@ class Placement:
             self.server.stop()
             self._start(warehouse)
         # `local[N]` shows in a program's results, as the number of partitions.
-        if cores := re.fullmatch(r"local(?:\[\s*(\d+)\s*(?:,.*)?\])?", settings.get("spark.master", "")):
-            settings.setdefault("spark.default.parallelism", cores[1] or "1")
+        cores = re.fullmatch(r"local(?:\[\s*(\d+)\s*(?:,.*)?\])?", settings.get("spark.master", ""))
+        if cores and "spark.default.parallelism" not in settings:
+            settings.setdefault("spark.sql.leafNodeDefaultParallelism", cores[1] or "1")
         return settings
 
 
