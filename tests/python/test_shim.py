@@ -31,8 +31,9 @@ from pyspark import SparkFiles
 def words(_):
     import beside, zipped
     print("from a worker")
-    return beside.WORD, zipped.WORD, *(open(SparkFiles.get(name)).read(4) for name in ("note.txt", "lib/zipped.py"))
-print(*spark.sparkContext.range(1).map(words).first(), spark.conf.get("my.first"), spark.conf.get("my.second"))
+    starts = [open(SparkFiles.get(name)).read(4) for name in ("note.txt", "lib/zipped.py")]
+    return beside.WORD, zipped.WORD, *starts
+print(*spark.sparkContext.range(1).map(words).first(), *map(spark.conf.get, ("my.first", "my.second")))
 """
     )
     (tmp_path / "spill").mkdir()
