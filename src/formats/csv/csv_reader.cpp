@@ -10,6 +10,7 @@
 #include "formats/csv/csv_rows.h"
 #include "formats/records/charset.h"
 #include "formats/records/record_file.h"
+#include "types/variant_builder.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -21,6 +22,12 @@ struct CsvLayout {
   std::unordered_map<std::string, size_t> places{};
   std::map<std::string, Value> defaults{};
 };
+
+Value variant_null() {
+  VariantBuilder variant;
+  variant.append_null();
+  return Value::of_bytes(TypeId::kVariant, std::string(variant.finish()));
+}
 
 /// Converts a column only when it is asked for, unless one bad field decides the fate of the others.
 class CsvReader final : public SplitReader {
@@ -90,12 +97,15 @@ class CsvReader final : public SplitReader {
     const auto absent = layout_.defaults.find(column.name);
     const bool has_default = absent != layout_.defaults.end();
     if (column.type.is(TypeId::kString) && !has_default) return convert_strings(column.type, place, rows);
+    const Value missing = has_default ? absent->second : Value();
+    const Value null = column.type.is(TypeId::kVariant) ? variant_null() : Value();
     VectorBuilder out(column.type, rows.size);
     with_quick_reader(column.type, options_, [&](const auto& append_quickly) {
       for (RowIndex i = 0; i < rows.size; ++i) {
         const std::string_view text = rows_.field(rows[i], place);
         if (is_null(text)) {
-          has_default&& place >= rows_.field_count(rows[i]) ? out.append(absent->second) : out.append_null();
+          const Value& value = place < rows_.field_count(rows[i]) ? null : missing;
+          value.is_null() ? out.append_null() : out.append(value);
         } else if (!append_quickly(text, out) && !append_csv_field(text, column.type, options_, out) &&
                    judges_records_) {
           bad_[i] = 1;

@@ -86,7 +86,10 @@ class Lines final : public RecordSource {
 
 class WholeText final : public RecordSource {
  public:
-  WholeText(const FileSplit& split, const Framing& framing) : input_(split, framing) { input_.read_all(); }
+  WholeText(const FileSplit& split, const Framing& framing)
+      : input_(stream_text(split, framing), framing.heeds_byte_order_mark) {
+    input_.read_all();
+  }
 
   std::optional<std::string_view> next() override {
     return std::exchange(given_, true) ? std::nullopt : std::optional(input_.text());
