@@ -80,9 +80,16 @@ def _patch_builders(placement: Placement) -> None:
         if (context := SparkContext._active_spark_context) and context._session is session:
             SparkContext._active_spark_context = None
 
+    close = SparkSession.__del__
+
+    # Once Python is exiting, closing a channel waits for ever on threads that no longer run.
+    def close_unless_exiting(session: SparkSession, is_exiting: Any = sys.is_finalizing) -> None:
+        if not is_exiting():
+            close(session)
+
     _patch(pyspark.sql.SparkSession, __new__=of_context)
     _patch(pyspark.sql.SparkSession.Builder, getOrCreate=get_or_create, _validate_startup_urls=lambda _: None)
-    _patch(SparkSession, newSession=new_session, stop=stop_with_context)
+    _patch(SparkSession, newSession=new_session, stop=stop_with_context, __del__=close_unless_exiting)
 
 
 def _patch_accumulators() -> None:
