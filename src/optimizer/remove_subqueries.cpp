@@ -31,6 +31,17 @@ class SubqueryHost {
     return make_coalesce({make_column(mark), make_literal(Value::of_boolean(true))}, TypeId::kBoolean);
   }
 
+  /// Only in a join's condition, and where it reads no column, is IN of a subquery as in standard SQL.
+  ExprPtr lift_from_join(const ExprPtr& root) {
+    return lift(transform_up(root, [&](const ExprPtr& expr) {
+      const auto* subquery = expr->as<Subquery>();
+      if (subquery == nullptr || subquery->kind != SubqueryKind::kIn || !free_columns(expr).empty()) return expr;
+      const Attribute mark = new_attribute("exists", TypeId::kBoolean);
+      join_existence(*map_exprs(expr, [&](const ExprPtr& value) { return lift(value); })->as<Subquery>(), JoinKind::kMark, {mark});
+      return make_column(mark);
+    }));
+  }
+
   void filter(const ExprPtr& condition) {
     const auto* negation = condition->as<Not>();
     const auto* subquery = (negation != nullptr ? negation->child : condition)->as<Subquery>();
@@ -135,7 +146,7 @@ PlanPtr remove_from_join(Join join, const SqlSettings& settings) {
       const ColumnSet own = ids_of(side->output);
       return std::ranges::any_of(free_columns(expr), [&](const Attribute& column) { return own.contains(column.id); });
     };
-    if (!reads(left.plan) || !reads(right.plan)) return (reads(left.plan) ? left : right).lift(expr);
+    if (!reads(left.plan) || !reads(right.plan)) return (reads(left.plan) ? left : right).lift_from_join(expr);
     if (!expr->is<Subquery>()) return map_exprs(expr, self);
     throw SparkError(ErrorKind::kAnalysis,
                      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",

@@ -185,6 +185,10 @@ ExprPtr Grammar::unary() {
       ExprPtr key = binary();
       in_.expect("]");
       value = expr(first, UnresolvedExtract{value, key});
+    } else if (const auto* name = value->as<UnresolvedName>(); name && in_.text_from(first).starts_with('(') && in_.accept(".")) {
+      UnresolvedName longer = *name;
+      longer.parts.push_back(in_.name());
+      value = expr(first, std::move(longer));
     } else if (in_.accept(".")) {
       value = expr(first, UnresolvedExtract{value, make_literal(Value::of_string(in_.name()))});
     } else if (in_.accept("::")) {

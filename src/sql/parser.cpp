@@ -31,7 +31,9 @@ std::string substitute_settings(std::string_view sql, const SqlSettings& setting
     }
     if (key.starts_with("env:") || key.starts_with("system:"))
       throw unsupported(str_cat("${", key, "} in SQL"));
-    if (const auto found = values.find(key); found != values.end()) out += found->second;
+    auto found = values.find(key);
+    if (found == values.end()) found = values.find(str_cat("hivevar:", key));
+    if (found != values.end()) out += found->second;
     if (out.size() > kMaxSubstitutedBytes) throw too_complex("bytes", kMaxSubstitutedBytes);
   }
   return out.append(sql);

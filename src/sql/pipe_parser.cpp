@@ -90,6 +90,7 @@ PlanPtr Grammar::pipe_aggregate(size_t first, const PlanPtr& input) {
 PlanPtr Grammar::pipe_organized(size_t first, const PlanPtr& input) {
   const size_t start = in_.position();
   PlanPtr ordered = ordering(first, input);
+  ordered = ordering(first, ordered);  // Spark's grammar lets a second one follow without `|>`.
   if (ordered != input && in_.at_any({"limit", "offset"})) {
     in_.fail(start, "MULTIPLE_QUERY_RESULT_CLAUSES_WITH_PIPE_OPERATORS",
              "An ordering and a LIMIT each need their own step.");

@@ -190,7 +190,8 @@ PlanPtr Grammar::sampled(size_t first, PlanPtr input) {
 }
 
 PlanPtr Grammar::aliased(size_t first, PlanPtr input) {
-  if (!in_.accept("as") && !at_bare_alias()) return input;
+  // In `AS (a, b)`, the word is itself the alias.
+  if (!(in_.at("as") && in_.at("(", 1)) && !in_.accept("as") && !at_bare_alias()) return input;
   UnresolvedRename rename{std::move(input), checked_name()};
   if (in_.at("(")) rename.columns = in_.name_list();
   return plan(first, std::move(rename));

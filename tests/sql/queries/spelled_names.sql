@@ -50,3 +50,15 @@ SELECT 1 AS order;
 SELECT left('abc', 1) AS `order`;
 --> struct<order:string>
 --> a
+SET spark.sql.ansi.enforceReservedKeywords = false;
+--> struct<key:string,value:string>
+--> spark.sql.ansi.enforceReservedKeywords	false
+SELECT (s).f FROM VALUES (1, named_struct('f', 2)) AS (n, s);
+--> struct<f:int>
+--> 2
+SET hivevar:wanted = 7;
+--> struct<key:string,value:string>
+--> hivevar:wanted	7
+SELECT ${wanted} AS a, ${hivevar:wanted} AS b;
+--> struct<a:int,b:int>
+--> 7	7
