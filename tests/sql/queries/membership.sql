@@ -39,3 +39,8 @@ SELECT a.k, c.k FROM a LEFT JOIN b c ON (a.k IN (TABLE b)) IS NULL AND c.k = 3;
 --> 2	NULL
 --> NULL	NULL
 SELECT a.k, c.k FROM a LEFT JOIN b c ON (5 IN (TABLE b)) IS NULL AND c.k = 3;
+--> struct<k:int,k:int>
+--> 1	3
+--> 2	3
+--> 2	3
+--> NULL	3
