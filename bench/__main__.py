@@ -78,10 +78,13 @@ def main() -> int:
         publish("start-up", {engine: measure_startup(engine, threads) for engine in servers})
     if "functions" in options.parts:
         calls = functions.read_calls(options.families)
-        table = functions.make_table(options.data, options.rows)
+        whole, sample = (
+            functions.make_table(options.data, options.rows // n) for n in (1, functions.SAMPLE_SHARE)
+        )
         engines = [engine for engine in options.engines if engine in functions.FUNCTION_ENGINES]
         seconds = {
-            engine: functions.time_calls(engine, calls, table, options.repeats, threads) for engine in engines
+            engine: functions.time_calls(engine, calls, (whole, sample), options.repeats, threads)
+            for engine in engines
         }
         publish("functions, s", seconds)
         publish("families, s", functions.by_family(seconds))

@@ -14,6 +14,9 @@ from bench.engines import open_sql
 
 FUNCTION_ENGINES = ("skiff", "duckdb", "sail", "spark")
 
+SAMPLE_SHARE = 100
+SLOW_SECONDS = 10
+
 _TABLE = """
 SELECT i, k, x, x::DECIMAL(12, 2) AS price, word, concat(word, ' ', i, ' and ', k) AS s,
   ts::TIMESTAMPTZ AS ts, ts::DATE AS d, ts::VARCHAR AS moment, i::VARCHAR AS digits,
@@ -78,15 +81,23 @@ def _seconds(run: Callable[[str], pa.Table], query: str) -> float:
     return time.perf_counter() - started
 
 
-def time_calls(engine: str, calls: list[Call], table: Path, repeats: int, threads: int) -> dict[str, float]:
-    """The best time of each call: NaN if Skiff fails it, and left out if another engine cannot run it."""
+def time_calls(
+    engine: str, calls: list[Call], tables: tuple[Path, Path], repeats: int, threads: int
+) -> dict[str, float]:
+    """The best time of each call on the first table: NaN if Skiff fails it, and left out if another engine
+    cannot run it, or is so slow on the second, a sample, that it would take over SLOW_SECONDS."""
     seconds = {}
-    with open_sql(engine, {"t": table}, threads) as run:
+    with open_sql(engine, {"t": tables[0], "few": tables[1]}, threads) as run:
         for call in calls:
             if (query := call.query(engine)) is None:
                 continue
             try:
+                trial = _seconds(run, query.replace("FROM t", "FROM few"))
+                if engine != "skiff" and trial * SAMPLE_SHARE > SLOW_SECONDS:
+                    print(f"{engine} is too slow for {call.label}", file=sys.stderr)
+                    continue
                 seconds[call.label] = min(_seconds(run, query) for _ in range(repeats))
+                print(f"{engine}\t{seconds[call.label]:.3f}\t{call.label}", file=sys.stderr)
             except Exception as error:  # One failure must not cost the other figures.
                 print(f"{engine} cannot run {call.label}: {str(error).splitlines()[0]}", file=sys.stderr)
                 if engine == "skiff":

@@ -29,3 +29,6 @@ list(TRANSFORM one_file_by_two_paths_FILENAMES PREPEND ${toolchain}/lib/)
 foreach(library IN LISTS libraries one_file_by_two_paths_FILENAMES)
   copy_stripped(${library} ${library_folder})
 endforeach()
+
+# The ORC library reads time zones from files; formats/orc/orc_file.cpp points it here.
+file(COPY ${toolchain}/share/zoneinfo DESTINATION ${library_folder}/../share)

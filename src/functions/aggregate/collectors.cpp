@@ -155,6 +155,47 @@ class DistinctCollector final : public Collector {
   KeyTable seen_;
 };
 
+/// Counts each group's distinct values. Its state is a list of them and a list of their counts.
+class ValueCounter final : public Collector {
+ public:
+  ValueCounter(const Type& type, FinishCounts finish)
+      : finish_(std::move(finish)), seen_({type, TypeId::kInt}) {}
+
+  void add(const Vectors& arguments, const Groups& groups) override {
+    for (const RowIndex id : ids_of(arguments[0], groups)) ++counts_[id];
+  }
+  void add_saved(const Vectors& elements, const Groups& groups) override {
+    const auto* counts = elements[1]->data<int64_t>();
+    for (const RowIndex id : ids_of(elements[0], groups)) counts_[id] += *counts++;
+  }
+  Vectors save() override { return lists(groups_); }
+  VectorPtr finish(RowIndex count) override {
+    const Vectors both = lists(count);
+    return finish_(both[0], both[1]->children[0]->data<int64_t>());
+  }
+  size_t bytes() const override { return seen_.bytes() + (counts_.capacity() * sizeof(int64_t)); }
+
+ private:
+  std::vector<RowIndex> ids_of(const VectorPtr& values, const Groups& groups) {
+    auto owners = make_flat(TypeId::kInt, groups.rows);
+    std::copy_n(groups.ids, groups.rows, owners->data<RowIndex>());
+    std::vector<RowIndex> ids(groups.rows);
+    seen_.insert(Vectors{values, std::move(owners)}, groups.rows, ids.data());
+    counts_.resize(seen_.size());
+    return ids;
+  }
+  Vectors lists(RowIndex count) {
+    const std::span owners(seen_.keys(1).data<RowIndex>(), seen_.size());
+    return {lists_by_group(seen_.keys(0), owners, count, Type::array(seen_.keys(0).type)),
+            lists_by_group(*copy_to_vector(TypeId::kLong, counts_, counts_.size()), owners, count,
+                           Type::array(TypeId::kLong))};
+  }
+
+  FinishCounts finish_;
+  KeyTable seen_;
+  std::vector<int64_t> counts_;
+};
+
 AggregateFunction bind_collect_list(const CallSite& call) {
   const Type& type = call.arguments[0].type;
   auto function = collecting({"collect_list", {type}, Type::array(type, false), false},
@@ -187,6 +228,11 @@ AggregateFunction collecting(Signature signature, const FinishLists& finish, con
     fields.push_back({str_cat('_', fields.size()), signature.argument_types[index]});
   const Type type = fields.size() == 1 ? fields[0].type : Type::structure(fields);
   return aggregate_of<ValueCollector>(std::move(signature), type, finish, collection);
+}
+
+AggregateFunction counting(Signature signature, const FinishCounts& finish) {
+  const Type type = signature.argument_types[0];
+  return aggregate_of<ValueCounter>(std::move(signature), type, finish);
 }
 
 AggregateFunction with_distinct(const AggregateFunction& function) {

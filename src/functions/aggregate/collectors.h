@@ -19,6 +19,12 @@ struct Collection {
 AggregateFunction collecting(Signature signature, const FinishLists& finish,
                              const Collection& collection = {});
 
+/// Makes each group's result from a list of its distinct values, null too. `counts` goes with the lists'
+/// child.
+using FinishCounts = std::function<VectorPtr(const VectorPtr& lists, const int64_t* counts)>;
+/// An aggregate function that counts the values of its first argument.
+AggregateFunction counting(Signature signature, const FinishCounts& finish);
+
 /// The function as `name(DISTINCT ...)`: it sees each row of arguments once for a group.
 AggregateFunction with_distinct(const AggregateFunction& function);
 }  // namespace skiff

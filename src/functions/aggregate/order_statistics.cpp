@@ -125,19 +125,19 @@ AggregateFunction bind_mode(const CallSite& call) {
                      "The second argument of `mode` must be a boolean.");
   const Type& type = type_of(call, 0);
   const bool greatest = given == 0 && !call.within_group[0].ascending;
-  const auto commonest = [greatest](const List& values, VectorBuilder& out) {
-    CellIndex counts;
-    Cell best = values[0];
-    size_t most = 0;
-    for (const Cell value : values) {
-      auto& [first, count] = *counts.try_emplace(value).first;
-      ++count;
-      if (count > most || (count == most && (compare(first, best) > 0) == greatest))
-        std::tie(best, most) = std::pair(first, count);
-    }
-    append(out, best);
+  const auto commonest = [greatest, type](const VectorPtr& lists, const int64_t* counts) {
+    return each_list(type, [&](const List& values, VectorBuilder& out) {
+      Cell best = values[0];
+      int64_t most = 0;
+      for (const Cell value : values) {
+        const int64_t count = value.is_null() ? 0 : counts[value.row];
+        if (count > most || (count == most && count > 0 && (compare(value, best) > 0) == greatest))
+          std::tie(best, most) = std::pair(value, count);
+      }
+      append(out, best);
+    })(lists);
   };
-  return collecting({"mode", types_of(call), type, true, greatest ? "desc" : ""}, each_list(type, commonest));
+  return counting({"mode", types_of(call), type, true, greatest ? "desc" : ""}, commonest);
 }
 }  // namespace
 

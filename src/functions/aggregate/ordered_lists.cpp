@@ -34,6 +34,38 @@ VectorPtr sorted_lists(const VectorPtr& lists, const std::vector<SortOrder>& key
   return result;
 }
 
+/// Joins each group's strings in the order of the rows. Its state is its result so far.
+class Joiner final : public Accumulator {
+ public:
+  Joiner(Type type, std::string separator) : type_(std::move(type)), separator_(std::move(separator)) {}
+
+  void resize(RowIndex groups) override { texts_.resize(groups); }
+  void add(const Vectors& arguments, const Groups& groups) override {
+    const VectorPtr flat = flatten(arguments[0]);
+    for_each_present(*flat, [&](RowIndex row) {
+      const std::string_view part = flat->data<StringView>()[row].view();
+      std::optional<std::string>& text = texts_[groups.ids[row]];
+      (text ? text->append(separator_) : text.emplace()).append(part);
+      letters_ += separator_.size() + part.size();
+    });
+  }
+  Vectors save() override { return {finish(static_cast<RowIndex>(texts_.size()))}; }
+  void merge(const Vectors& states, const Groups& groups) override { add(states, groups); }
+  VectorPtr finish(RowIndex count) override {
+    VectorBuilder out(type_, count);
+    for (const auto& text : std::span(texts_).first(count))
+      text ? out.append_string(*text) : out.append_null();
+    return out.finish();
+  }
+  size_t bytes() const override { return (2 * letters_) + (texts_.capacity() * sizeof(texts_[0])); }
+
+ private:
+  Type type_;
+  std::string separator_;
+  std::vector<std::optional<std::string>> texts_;
+  size_t letters_ = 0;
+};
+
 AggregateFunction bind_listagg(const CallSite& call) {
   const size_t given = call.arguments.size() - call.within_group.size();
   const Type& input = type_of(call, 0);
@@ -57,18 +89,16 @@ AggregateFunction bind_listagg(const CallSite& call) {
     orders.push_back({key.ascending, key.nulls_first});
     signature.variant += str_cat(key.ascending ? 'a' : 'd', key.nulls_first ? 'f' : 'l');
   }
-  const FinishLists join =
-      each_list(type, [separator, keyed = !orders.empty()](const List& rows, VectorBuilder& out) {
-        std::string text;
-        for (const Cell row : rows) text.append((keyed ? row.field(0) : row).text()).append(separator);
-        out.append_string(std::string_view(text).substr(0, text.size() - separator.size()));
-      });
-  AggregateFunction function = collecting(
-      std::move(signature),
-      [join, orders](const VectorPtr& lists) {
-        return join(orders.empty() ? lists : sorted_lists(lists, orders, kNoRow));
-      },
-      collection);
+  const FinishLists join = each_list(type, [separator](const List& rows, VectorBuilder& out) {
+    std::string text;
+    for (const Cell row : rows) text.append(row.field(0).text()).append(separator);
+    out.append_string(std::string_view(text).substr(0, text.size() - separator.size()));
+  });
+  const auto join_sorted = [join, orders](const VectorPtr& lists) {
+    return join(sorted_lists(lists, orders, kNoRow));
+  };
+  AggregateFunction function = orders.empty() ? aggregate_of<Joiner>(std::move(signature), type, separator)
+                                              : collecting(std::move(signature), join_sorted, collection);
   function.order_sensitive = true;
   return function;
 }

@@ -32,6 +32,15 @@ ScalarFunction round_decimal(const CallSite& call, const Type& given, int places
   const int scale = std::clamp(places, 0, given.scale());
   const int whole = std::max(given.precision() - given.scale() + 1, -places + 1);
   const Type type = bounded_decimal(whole + scale, scale);
+  if (type.physical() == Physical::kInt64 && given.physical() == Physical::kInt64 && places >= 0 &&
+      scale < given.scale() && rounding == Rounding::kHalfUp) {
+    const auto divisor = static_cast<int64_t>(kPowersOfTen[given.scale() - scale]);
+    const auto narrow = [divisor](int64_t value) {
+      const auto half = static_cast<uint64_t>(value < 0 ? -divisor / 2 : divisor / 2);
+      return static_cast<int64_t>(static_cast<uint64_t>(value) + half) / divisor;
+    };
+    return bind_scalar(call, {given, kInt}, type, lift(narrow), kNullable);
+  }
   const auto kernel = [=, digits = given.scale() - std::min(places, given.scale())](Int128 value) {
     const auto result = round_digits(value, digits, std::max(0, -places), rounding);
     if (!result) throw_too_many_digits(format_decimal(value, given.scale()), type);
