@@ -44,11 +44,12 @@ def main(spark_url, count, path):
     verdicts = collections.Counter()
     with Server() as server:
         for first in range(0, count, QUERIES_PER_DATA_SET):
-            spark, skiff = session(spark_url, first), session(server.url, first)
+            spark, skiff = None, session(server.url, first)
             for seed in range(first, min(count, first + QUERIES_PER_DATA_SET)):
                 query = TypedQuery(seed)
                 key = f"{seed} ansi={query.ansi} {query.text}"
                 if key not in known:
+                    spark = spark or session(spark_url, first)
                     known[key] = answer(spark, query)
                 expected, got = known[key], answer(skiff, query)
                 verdicts[found := verdict(expected, got)] += 1

@@ -268,7 +268,8 @@ class Speller {
 
   std::string spell_call(const UnresolvedCall& call) const {
     std::string name = ascii_lower(call.name);
-    if (call.ignore_nulls.value_or(false) && listed(" first_value last_value ", name)) name.erase(name.find('_'));
+    if (call.ignore_nulls.value_or(false) && listed(" first_value last_value ", name))
+      name.erase(name.find('_'));
     if (name == "array_agg") name = "collect_list";
     if (name == "string_agg" && !call.within_group.empty()) name = "listagg";
     if (name == "random") name = "rand";

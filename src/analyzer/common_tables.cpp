@@ -24,7 +24,8 @@ int64_t limit_setting(const SqlSettings& settings, std::string_view key, int64_t
 bool is_set_operation(const Join& join) {
   const Exprs terms = conjuncts(join.condition);
   const auto* compare = terms.empty() ? nullptr : terms[0]->as<Compare>();
-  return (join.kind == JoinKind::kSemi || join.kind == JoinKind::kAnti) && compare && compare->op == CompareOp::kNullSafeEqual;
+  return (join.kind == JoinKind::kSemi || join.kind == JoinKind::kAnti) && compare &&
+         compare->op == CompareOp::kNullSafeEqual;
 }
 
 /// Whether the plan scans `previous`. Throws if it does so where one level's rows do not suffice.
@@ -33,9 +34,11 @@ bool reads_level(const Plan& plan, const Table* previous) {
   std::vector<bool> inputs;
   for_each_plan(plan, [&](const PlanPtr& input) { inputs.push_back(reads_level(*input, previous)); });
   bool reads = std::ranges::contains(inputs, true);
-  if (reads && ((plan.is<Aggregate>() && !plan.as<Aggregate>()->aggregates.empty()) || plan.is<Window>() || plan.is<Sort>()))
+  if (reads && ((plan.is<Aggregate>() && !plan.as<Aggregate>()->aggregates.empty()) || plan.is<Window>() ||
+                plan.is<Sort>()))
     throw_misplaced("under an aggregate, a window or a sort");
-  if (const auto* join = plan.as<Join>(); join && join->kind != JoinKind::kInner && !is_set_operation(*join)) {
+  if (const auto* join = plan.as<Join>();
+      join && join->kind != JoinKind::kInner && !is_set_operation(*join)) {
     const bool left_ok = join->kind != JoinKind::kRight && join->kind != JoinKind::kFull;
     if ((inputs[0] && !left_ok) || (inputs[1] && join->kind != JoinKind::kRight))
       throw_misplaced("on the optional side of a join");
@@ -186,8 +189,8 @@ Relation resolve(const UnresolvedWith& node, Analysis& analysis) {
   const std::string policy = settings.text("spark.sql.legacy.ctePrecedencePolicy", "corrected");
   if (policy != "corrected" && node.recursive)
     throw_analysis("RECURSIVE_CTE_IN_LEGACY_MODE", "WITH RECURSIVE needs the CORRECTED precedence policy.");
-  // By the legacy policy, the definitions of a WITH inside a definition or a subquery do not see the enclosing
-  // tables, and its body sees them first.
+  // By the legacy policy, the definitions of a WITH inside a definition or a subquery do not see the
+  // enclosing tables, and its body sees them first.
   const bool nested = analysis.open_definitions > 0 || !analysis.outer.empty();
   const bool yields = policy == "legacy" && nested;
   const auto enclosing = yields ? std::exchange(analysis.tables, {}) : analysis.tables;
@@ -195,9 +198,11 @@ Relation resolve(const UnresolvedWith& node, Analysis& analysis) {
   for (const CommonTable& table : node.tables) {
     const auto is_twin = [&](const auto& outer) { return same_name(outer.first, table.name, settings); };
     if (policy == "exception" && nested && std::ranges::any_of(enclosing, is_twin))
-      throw_analysis("AMBIGUOUS_ALIAS_IN_NESTED_CTE", str_cat("An enclosing WITH also defines `", table.name, "`."));
+      throw_analysis("AMBIGUOUS_ALIAS_IN_NESTED_CTE",
+                     str_cat("An enclosing WITH also defines `", table.name, "`."));
     const bool recursive = node.recursive && mentions(*table.plan, table.name, settings);
-    const Relation relation = recursive ? RecursionBuilder(table, analysis).build() : resolve(table.plan, analysis);
+    const Relation relation =
+        recursive ? RecursionBuilder(table, analysis).build() : resolve(table.plan, analysis);
     analysis.tables.emplace_back(table.name, Relation{relation.trimmed(), relation.scope});
   }
   --analysis.open_definitions;

@@ -81,7 +81,8 @@ Relation resolve(const UnresolvedValues& node, Analysis& analysis) {
     VectorBuilder column(schema[i].type, batch.rows);
     for (const Exprs& row : rows) {
       if (any_expr(row[i], [](const Expr& expr) { return expr.is<Subquery>(); }))
-        throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES", "VALUES cannot hold a subquery.");
+        throw_analysis("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES",
+                       "VALUES cannot hold a subquery.");
       if (has_pending(row[i]) || !is_foldable(row[i]))
         throw_analysis("INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
                        "VALUES can only hold constants.");

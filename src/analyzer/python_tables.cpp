@@ -55,8 +55,8 @@ class TableCall {
     return make_relation(make_plan(std::move(rows)));
   }
 
-  /// Each row of `input` with each row that the function makes of it. As in Spark, a row of which it makes none
-  /// is dropped, even by a left join.
+  /// Each row of `input` with each row that the function makes of it. As in Spark, a row of which it makes
+  /// none is dropped, even by a left join.
   Relation beside(const PlanPtr& input) {
     if (call_.function.eval_type == kArrowTableFunction)
       throw_analysis("LATERAL_JOIN_WITH_ARROW_UDTF_UNSUPPORTED", "An Arrow UDTF cannot be joined laterally.");

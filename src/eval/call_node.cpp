@@ -31,7 +31,8 @@ class CallNode final : public EvalNode {
           return inner.get(*operand.value);
         });
       } else {
-        arguments[index] = function_->propagates_null ? value_unless_null(frame, *operand.value, arguments) : frame.get_plain(*operand.value);
+        arguments[index] = function_->propagates_null ? value_unless_null(frame, *operand.value, arguments)
+                                                      : frame.get_plain(*operand.value);
       }
       all_constant = all_constant && !operand.is_lambda && arguments[index]->is_constant();
     }
@@ -78,7 +79,9 @@ VectorPtr value_unless_null(Frame& frame, EvalNode& operand, std::span<const Vec
     std::vector<RowIndex> places(frame.rows(), kNoRow);
     Selection rows{0, Buffer::of<RowIndex>(frame.rows())};
     for (RowIndex row = 0; row < frame.rows(); ++row) {
-      const auto is_null = [&](const VectorPtr& vector) { return vector && vector->flat().is_null(vector->flat_row(row)); };
+      const auto is_null = [&](const VectorPtr& vector) {
+        return vector && vector->flat().is_null(vector->flat_row(row));
+      };
       if (std::ranges::none_of(earlier, is_null)) rows.rows.as<RowIndex>()[places[row] = rows.size++] = row;
     }
     return take_or_null(*Frame(frame, rows).get(operand), places);

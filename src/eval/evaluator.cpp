@@ -161,7 +161,8 @@ class Compiler {
     if (const auto* compare = expr.as<Compare>()) {
       return make_node([op = compare->op, first, second = operands[1]](Frame& frame) {
         VectorPtr left = frame.get_plain(*first);
-        VectorPtr right = value_unless_null(frame, *second, {&left, op == CompareOp::kNullSafeEqual ? 0UZ : 1UZ});
+        VectorPtr right =
+            value_unless_null(frame, *second, {&left, op == CompareOp::kNullSafeEqual ? 0UZ : 1UZ});
         return compare_vectors(op, std::move(left), std::move(right));
       });
     }

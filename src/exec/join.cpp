@@ -95,8 +95,9 @@ class JoinPlanner {
   bool has_rows(Side side) {
     bool found = false;
     for_each_in_order(context_, plan_input_(input(side), {}), stats_, [&](const Batch&, size_t) {
- found = true;
- return false; });
+      found = true;
+      return false;
+    });
     return found;
   }
 

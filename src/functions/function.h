@@ -18,7 +18,7 @@ struct Argument {
   std::optional<Value> constant{};  ///< Set if the argument is a literal; the analyzer folds constants first.
   /// Set for a lambda: resolves its body for parameters of the given types and returns the body's type.
   std::function<Argument(const std::vector<Field>& parameters)> bind_lambda{};
-  std::string_view column_name{};   ///< Set if the argument is a column or a field.
+  std::string_view column_name{};  ///< Set if the argument is a column or a field.
 };
 
 struct SortDirection {

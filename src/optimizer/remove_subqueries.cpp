@@ -10,6 +10,13 @@ bool has_subquery(const ExprPtr& expr) {
   return any_expr(expr, [](const Expr& node) { return node.is<Subquery>(); });
 }
 
+/// Whether all the columns that the expression reads are constants of the plan's projections.
+bool is_constant_over(ExprPtr expr, const Plan& plan) {
+  for (const auto* project = plan.as<Project>(); project != nullptr; project = project->input->as<Project>())
+    expr = substitute(expr, definitions_of(project->columns));
+  return free_columns(expr).empty();
+}
+
 /// A plan that subqueries are joined to, one after another.
 class SubqueryHost {
  public:
@@ -25,19 +32,22 @@ class SubqueryHost {
     const auto* subquery = expr->as<Subquery>();
     if (subquery == nullptr) return expr;
     if (subquery->kind == SubqueryKind::kScalar) return join_scalar(own_plan(*subquery));
-    const Attribute mark = new_attribute("exists", TypeId::kBoolean, negated && subquery->kind == SubqueryKind::kIn);
+    const Attribute mark =
+        new_attribute("exists", TypeId::kBoolean, negated && subquery->kind == SubqueryKind::kIn);
     join_existence(*subquery, JoinKind::kMark, {mark});
     if (!mark.nullable) return make_column(mark);
     return make_coalesce({make_column(mark), make_literal(Value::of_boolean(true))}, TypeId::kBoolean);
   }
 
-  /// Only in a join's condition, and where it reads no column, is IN of a subquery as in standard SQL.
+  /// Only in a join's condition, and where it reads only constants, is IN of a subquery as in standard SQL.
   ExprPtr lift_from_join(const ExprPtr& root) {
     return lift(transform_up(root, [&](const ExprPtr& expr) {
       const auto* subquery = expr->as<Subquery>();
-      if (subquery == nullptr || subquery->kind != SubqueryKind::kIn || !free_columns(expr).empty()) return expr;
+      if (subquery == nullptr || subquery->kind != SubqueryKind::kIn || !is_constant_over(expr, *outer_))
+        return expr;
       const Attribute mark = new_attribute("exists", TypeId::kBoolean);
-      join_existence(*map_exprs(expr, [&](const ExprPtr& value) { return lift(value); })->as<Subquery>(), JoinKind::kMark, {mark});
+      join_existence(*map_exprs(expr, [&](const ExprPtr& value) { return lift(value); })->as<Subquery>(),
+                     JoinKind::kMark, {mark});
       return make_column(mark);
     }));
   }
@@ -144,13 +154,16 @@ PlanPtr remove_from_join(Join join, const SqlSettings& settings) {
     if (!has_subquery(expr)) return expr;
     const auto reads = [&](const PlanPtr& side) {
       const ColumnSet own = ids_of(side->output);
-      return std::ranges::any_of(free_columns(expr), [&](const Attribute& column) { return own.contains(column.id); });
+      return std::ranges::any_of(free_columns(expr),
+                                 [&](const Attribute& column) { return own.contains(column.id); });
     };
-    if (!reads(left.plan) || !reads(right.plan)) return (reads(left.plan) ? left : right).lift_from_join(expr);
+    if (!reads(left.plan) || !reads(right.plan))
+      return (reads(left.plan) ? left : right).lift_from_join(expr);
     if (!expr->is<Subquery>()) return map_exprs(expr, self);
-    throw SparkError(ErrorKind::kAnalysis,
-                     "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
-                     "A subquery in the condition of an outer, semi or anti join can read only one side.");
+    throw SparkError(
+        ErrorKind::kAnalysis,
+        "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
+        "A subquery in the condition of an outer, semi or anti join can read only one side.");
   };
   join.condition = place(condition);
   join.left = left.plan;

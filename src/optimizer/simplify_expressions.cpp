@@ -2,8 +2,8 @@
 
 #include "errors/spark_error.h"
 #include "eval/fold.h"
-#include "optimizer/passes.h"
 #include "functions/function.h"
+#include "optimizer/passes.h"
 #include "plan/calls.h"
 #include "plan/join_keys.h"
 
@@ -118,7 +118,8 @@ ExprPtr simplify(const ExprPtr& expr, const SqlSettings& settings) {
   if (const auto* branches = expr->as<Case>()) return simplify_case(expr, *branches);
   if (const auto* field = expr->as<GetField>()) {
     const auto* built = field->child->as<Call>();
-    if (built != nullptr && built->function->name == "named_struct") return built->arguments[(2 * field->index) + 1];
+    if (built != nullptr && built->function->name == "named_struct")
+      return built->arguments[(2 * field->index) + 1];
   }
   if (const auto* in = expr->as<InList>(); in != nullptr && in->list.size() == 1) {
     return simplify(make_compare(CompareOp::kEqual, in->value, in->list[0]), settings);
@@ -136,10 +137,13 @@ bool is_empty(const PlanPtr& plan) { return plan->is<Limit>() && plan->as<Limit>
 /// Whether an input without rows leaves the node without any, so that its other input need not run, or raise.
 bool is_emptied(const Plan& plan) {
   if (const auto* join = plan.as<Join>()) {
-    const bool needs_right = join->kind == JoinKind::kInner || join->kind == JoinKind::kRight || join->kind == JoinKind::kSemi;
-    return (is_empty(join->left) && !keeps_unmatched(join->kind, Side::kRight)) || (is_empty(join->right) && needs_right);
+    const bool needs_right =
+        join->kind == JoinKind::kInner || join->kind == JoinKind::kRight || join->kind == JoinKind::kSemi;
+    return (is_empty(join->left) && !keeps_unmatched(join->kind, Side::kRight)) ||
+           (is_empty(join->right) && needs_right);
   }
-  if (const auto* aggregate = plan.as<Aggregate>()) return !aggregate->keys.empty() && is_empty(aggregate->input);
+  if (const auto* aggregate = plan.as<Aggregate>())
+    return !aggregate->keys.empty() && is_empty(aggregate->input);
   if (const auto* filter = plan.as<Filter>()) return is_empty(filter->input);
   return plan.is<Project>() && is_empty(plan.as<Project>()->input);
 }

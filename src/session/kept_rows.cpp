@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <numeric>
 
 #include "analyzer/scope.h"
 #include "analyzer/view_clock.h"

@@ -1,5 +1,7 @@
 #include "session/python_sources.h"
 
+#include <algorithm>
+
 #include "analyzer/structs.h"
 #include "eval/fold.h"
 #include "plan/python_tables.h"

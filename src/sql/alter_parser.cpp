@@ -86,7 +86,7 @@ PlanPtr CommandParser::alter_columns(const Names& name) {
 PlanPtr CommandParser::alter_partitions(const Names& name) {
   if (in_.accept("add")) {
     AddPartitions add{name, {}, in_.accept_all({"if", "not", "exists"})};
-    while (in_.at("partition")) {
+    while (in_.at("partition") && in_.at("(", 1)) {
       PartitionSpec spec = partition_spec();
       add.located.emplace_back(std::move(spec), in_.accept("location") ? in_.string() : "");
     }

@@ -149,7 +149,8 @@ ExprPtr Grammar::like_predicate(size_t first, const ExprPtr& value, bool negated
     const ExprPtr any = tests.size() == 1 ? tests[0] : call(first, all ? "and" : "or", std::move(tests));
     if (!literals) return any;
     const ExprPtr shown = function == "ilike" ? call(first, "lower", {value}) : value;
-    return call(first, "(shown as)", {any, call(first, str_cat(negated ? "not" : "", all ? "likeall" : "likeany"), {shown})});
+    return call(first, "(shown as)",
+                {any, call(first, str_cat(negated ? "not" : "", all ? "likeall" : "likeany"), {shown})});
   }
   Exprs arguments{value, binary()};
   if (in_.accept("escape")) {
@@ -185,7 +186,8 @@ ExprPtr Grammar::unary() {
       ExprPtr key = binary();
       in_.expect("]");
       value = expr(first, UnresolvedExtract{value, key});
-    } else if (const auto* name = value->as<UnresolvedName>(); name && in_.text_from(first).starts_with('(') && in_.accept(".")) {
+    } else if (const auto* name = value->as<UnresolvedName>();
+               name && in_.text_from(first).starts_with('(') && in_.accept(".")) {
       UnresolvedName longer = *name;
       longer.parts.push_back(in_.name());
       value = expr(first, std::move(longer));

@@ -164,7 +164,8 @@ class Lexer {
     const bool name = !raw && (quote == '`' || (quote == '"' && options_.double_quoted_names));
     std::string text;
     while (index < sql_.size()) {
-      if (sql_[index] == quote && (raw || letter(index + 1) != quote || (!name && !options_.doubled_quotes))) {
+      if (sql_[index] == quote &&
+          (raw || letter(index + 1) != quote || (!name && !options_.doubled_quotes))) {
         add(name ? TokenKind::kQuotedName : TokenKind::kString, std::move(text), index + 1);
         return true;
       }

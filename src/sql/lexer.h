@@ -25,7 +25,8 @@ struct Token {
 struct LexerOptions {
   bool double_quoted_names = false;
   bool raw_strings = false;
-  bool doubled_quotes = true;  ///< Whether `''` within a string is a quote, and not its end and another's start.
+  bool doubled_quotes =
+      true;  ///< Whether `''` within a string is a quote, and not its end and another's start.
 };
 
 /// The last token is kEnd. Throws only for a comment that is never closed.

@@ -153,8 +153,10 @@ PlanPtr Grammar::values() {
 
 PlanPtr Grammar::sampled(size_t first, PlanPtr input) {
   if (in_.accept_all({"tablesample", "system"}))
-    in_.fail(first, "UNSUPPORTED_FEATURE.TABLESAMPLE_SYSTEM_NO_SCAN", "No table here can be sampled by blocks.");
-  if (!in_.accept_all({"tablesample", "("}) && !in_.accept_all({"tablesample", "bernoulli", "("})) return input;
+    in_.fail(first, "UNSUPPORTED_FEATURE.TABLESAMPLE_SYSTEM_NO_SCAN",
+             "No table here can be sampled by blocks.");
+  if (!in_.accept_all({"tablesample", "("}) && !in_.accept_all({"tablesample", "bernoulli", "("}))
+    return input;
   double fraction = 0;
   ExprPtr rows;
   if (in_.at(")")) in_.fail(first, "_LEGACY_ERROR_TEMP_0014", "TABLESAMPLE needs a size.");

@@ -1,6 +1,7 @@
 #include "sql/script_parser.h"
 
 #include <algorithm>
+#include <span>
 
 #include "errors/sql_states.h"
 #include "sql/command_parser.h"

@@ -22,7 +22,8 @@ TokenCursor::TokenCursor(std::string_view sql, const SqlSettings& settings)
   tokens_ =
       tokenize(sql, {.double_quoted_names =
                          settings.ansi && settings_.flag("spark.sql.ansi.doubleQuotedIdentifiers", false),
-                     .raw_strings = settings_.flag("spark.sql.parser.escapedStringLiterals", false), .doubled_quotes = !settings.flag("spark.sql.legacy.consecutiveStringLiterals.enabled")});
+                     .raw_strings = settings_.flag("spark.sql.parser.escapedStringLiterals", false),
+                     .doubled_quotes = !settings.flag("spark.sql.legacy.consecutiveStringLiterals.enabled")});
 }
 
 const Token& TokenCursor::next() {

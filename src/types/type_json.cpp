@@ -2,6 +2,8 @@
 
 #include <simdjson.h>
 
+#include <functional>
+
 #include "errors/spark_error.h"
 #include "types/collation.h"
 #include "types/json_string.h"

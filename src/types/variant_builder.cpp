@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "errors/spark_error.h"
 #include "types/decimal.h"

@@ -211,9 +211,8 @@ def test_a_long_message_arrives_whole(spark):
     [
         (lambda spark: spark.conf.set("spark.sql.crossJoin.enabled", "false"), "crossJoin"),
         (lambda spark: spark.conf.set("spark.sql.legacy.anything", "true"), "spark.sql.legacy.anything"),
-        (lambda spark: spark.sql("TRUNCATE TABLE t"), "TRUNCATE TABLE"),
-        (lambda spark: spark.range(1).write.saveAsTable("t"), "saveAsTable"),
-        (lambda spark: spark.range(1).transpose().collect(), "transpose"),
+        (lambda spark: spark.sql("SELECT * FROM t VERSION AS OF 1"), "time travel"),
+        (lambda spark: spark.range(1).dropDuplicatesWithinWatermark().collect(), "WithinWatermark"),
     ],
 )
 def test_what_is_missing_fails_by_name(spark, use, named):

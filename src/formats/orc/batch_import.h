@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <orc/Type.hh>
 
 #include "types/sql_settings.h"
