@@ -1,6 +1,7 @@
 #include "plan/python.h"
 
 #include <algorithm>
+#include <array>
 
 #include "plan/node_ops.h"
 #include "plan/unresolved_expressions.h"

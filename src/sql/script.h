@@ -21,7 +21,7 @@ struct ScriptHandler {
   bool exits = true;
   Names conditions{};  ///< In upper case.
   Names sql_states{};
-  ScriptSteps body{};
+  ScriptSteps body;
 };
 
 struct ScriptStep {
