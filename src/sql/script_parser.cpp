@@ -81,7 +81,8 @@ void ScriptParser::declare_condition(size_t enclosing) {
 }
 
 ScriptHandler ScriptParser::handler(const std::vector<ScriptHandler>& earlier) {
-  ScriptHandler handler{.exits = in_.next().text == "exit"};
+  ScriptHandler handler;
+  handler.exits = in_.next().text == "exit";
   if (!handler.exits && !in_.settings().flag("spark.sql.scripting.continueHandlerEnabled"))
     fail("UNSUPPORTED_FEATURE.CONTINUE_EXCEPTION_HANDLER",
          "CONTINUE needs spark.sql.scripting.continueHandlerEnabled.");
