@@ -56,6 +56,8 @@ class Query {
   void cancel();
   /// The plan with each operator's rows, time, memory and spill, after a run.
   std::string profile() const;
+  const PlanPtr& plan() const { return plan_; }
+  const QueryContext& context() const { return *context_; }
 
  private:
   PlanPtr plan_;

@@ -57,6 +57,7 @@ class PipelineTask : public std::enable_shared_from_this<PipelineTask> {
     } else if (!read(batch)) {
       const OperatorTimer timer(run_->sink_stats);
       sink_.end_morsel(morsel_);
+      ++run_->pipeline.source_stats->morsels_done;
       in_morsel_ = false;
       return true;
     }
@@ -81,6 +82,7 @@ class PipelineTask : public std::enable_shared_from_this<PipelineTask> {
     if (index >= run_->pipeline.source.morsels) return false;
     morsel_ = run_->first_morsel + index;
     in_morsel_ = true;
+    ++run_->pipeline.source_stats->morsels_opened;
     if (!reader_) {
       reader_ = run_->pipeline.source.make_reader();
       for (const Pipeline::Stage& stage : run_->pipeline.stages) operators_.push_back(stage.make());
@@ -174,6 +176,7 @@ void start_pipeline(QueryContext& context, const Pipeline& pipeline,
                     std::span<const std::unique_ptr<Sink>> sinks, size_t first_morsel,
                     OperatorStats& sink_stats, TaskGroup& tasks) {
   if (pipeline.prepare) pipeline.prepare();
+  pipeline.source_stats->morsels += static_cast<int64_t>(pipeline.source.morsels);
   const auto run = std::make_shared<PipelineTask::Run>(context, pipeline, first_morsel, sink_stats, tasks);
   for (const auto& sink : sinks) {
     Scheduler::Job job = std::make_shared<PipelineTask>(run, *sink)->job();

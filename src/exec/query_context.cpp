@@ -12,9 +12,16 @@ QueryContext::QueryContext(Engine& engine, ExecutionOptions options)
       spill_file_(std::make_shared<SpillFile>(engine.memory().spill_folder())) {}
 
 OperatorStats& QueryContext::stats(const Plan& plan) {
+  const std::scoped_lock lock(stats_mutex_);
   OperatorStats& stats = stats_[&plan];
   if (!stats.pool) stats.pool = std::make_shared<MemoryPool>(engine_.memory());
   return stats;
+}
+
+const OperatorStats* QueryContext::find_stats(const Plan& plan) const {
+  const std::scoped_lock lock(stats_mutex_);
+  const auto found = stats_.find(&plan);
+  return found == stats_.end() ? nullptr : &found->second;
 }
 
 void QueryContext::parallel_for(size_t count, OperatorStats& stats, FunctionRef<void(size_t)> work) {

@@ -18,6 +18,10 @@ struct OperatorStats {
   std::atomic<int64_t> rows{0};
   std::atomic<int64_t> nanos{0};
   MemoryPoolPtr pool;
+  /// Of the pipelines that have started with this node as their source.
+  std::atomic<int64_t> morsels{0};
+  std::atomic<int64_t> morsels_opened{0};
+  std::atomic<int64_t> morsels_done{0};
 };
 
 /// What the operators of one query share.
@@ -30,6 +34,8 @@ class QueryContext {
   const std::shared_ptr<SpillFile>& spill_file() const { return spill_file_; }
   /// On the driver thread only.
   OperatorStats& stats(const Plan& plan);
+  /// From any thread. Null until the node has been planned.
+  const OperatorStats* find_stats(const Plan& plan) const;
 
   void post(Scheduler::Job job) { engine_.scheduler().post(queue_, std::move(job)); }
   /// Runs `work(0)` to `work(count - 1)` on the workers and waits. On the driver thread only.
@@ -43,6 +49,7 @@ class QueryContext {
   ExecutionOptions options_;
   std::shared_ptr<Scheduler::Queue> queue_;
   std::shared_ptr<SpillFile> spill_file_;
+  mutable std::mutex stats_mutex_;
   std::unordered_map<const Plan*, OperatorStats> stats_;
   std::atomic<bool> cancelled_{false};
 };
