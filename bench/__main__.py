@@ -7,13 +7,13 @@ import os
 import sys
 from pathlib import Path
 
-from bench import functions, report, workload
+from bench import files, functions, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
 from bench.startup import measure_startup
 from bench.tpch import Tpch
 
 _PARTS = ("sql", "dataframe", "scaling", "startup")
-_EXTRA_PARTS = ("functions",)
+_EXTRA_PARTS = ("functions", "files", "file-memory")
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -29,6 +29,10 @@ def _parse_arguments() -> argparse.Namespace:
     add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="only these queries")
     add("--rows", type=int, default=10_000_000, help="rows for the functions part")
     add("--families", nargs="+", metavar="NAME", help="only these families of functions")
+    add("--file-rows", type=int, default=2_000_000, help="rows of the big file for the files parts")
+    add(
+        "--only", nargs="+", default=[], metavar="WORD", help="only these actions, formats or shapes of files"
+    )
     add("--repeats", type=int, default=3, help="runs of each query, of which the best counts")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="cores for every engine")
     add("--data", type=Path, default=cache, help="where the tpch-sfN folders are kept")
@@ -58,7 +62,7 @@ def main() -> int:
         print(f"\n{report.table(title, figures)}\n", flush=True)
         (options.output / f"{name}.json").write_text(json.dumps(results, indent=2))
 
-    if set(options.parts) - {"startup", "functions"}:
+    if set(options.parts) - {"startup", *_EXTRA_PARTS}:
         texts = workload.query_texts(options.texts)
         chosen = {query: texts[query] for query in options.queries or texts}
         tpch = Tpch(workload.make_tables(options.data, options.scale), chosen, options.repeats, threads)
@@ -88,6 +92,13 @@ def main() -> int:
         }
         publish("functions, s", seconds)
         publish("families, s", functions.by_family(seconds))
+    on_files = files.FileBenchmark(
+        options.data, options.file_rows, options.repeats, threads, tuple(options.only)
+    )
+    if "files" in options.parts:
+        publish("files, s", on_files.time_formats(options.engines))
+    if "file-memory" in options.parts:
+        publish("files, peak MB", on_files.measure_memory())
 
     columns = [column for part in results.values() for key, column in part.items() if key.startswith("skiff")]
     return int(any(math.isnan(figure) for column in columns for figure in column.values()))
