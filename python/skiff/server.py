@@ -32,6 +32,8 @@ class PrivateServer:
         self._stopping = False
         environment = {"PYSPARK_PYTHON": sys.executable, "PYTHONHASHSEED": "0", **os.environ}
         environment["SPARK_CONNECT_AUTHENTICATE_TOKEN"] = self._token
+        for shared_only in ("SKIFF_TOKEN_FILE", "SKIFF_TLS_CERT", "SKIFF_TLS_KEY"):
+            environment.pop(shared_only, None)
         self.path = program_path()
         path = [*self.path, *filter(None, [os.environ.get("PYTHONPATH")])]
         environment["PYTHONPATH"] = os.pathsep.join(path)

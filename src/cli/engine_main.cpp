@@ -12,6 +12,7 @@
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "formats/orc/orc_format.h"
+#include "monitor/secrets.h"
 #include "session/error_text.h"
 #include "session/session.h"
 
@@ -49,11 +50,9 @@ void run_engine(const CommandLine& options) {
     std::async(std::launch::async, [&] { run_sql(runtime, options); }).get();
     return;
   }
-  const char* listener = std::getenv(kListenerVariable);
-  if (!listener) throw std::runtime_error("skiff-engine is started by the skiff command.");
   block_stop_signals();
   Runtime runtime(runtime_options(options));
-  serve(runtime, options, std::stoi(listener));
+  serve(runtime, options);
 }
 }  // namespace
 }  // namespace skiff
@@ -63,7 +62,7 @@ int main(int count, char** arguments) {
     skiff::run_engine(skiff::parse_command_line(count, arguments));
     return 0;
   } catch (const std::exception&) {
-    std::cerr << skiff::describe_error(skiff::current_error()) << '\n';
+    std::cerr << skiff::describe_error(skiff::Secrets().hide(skiff::current_error())) << '\n';
     return 1;
   }
 }

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "cli/commands.h"
+#include "cli/progress_bar.h"
 #include "errors/spark_error.h"
 #include "session/command_runner.h"
 #include "session/show.h"
@@ -44,10 +45,11 @@ void run_sql(Runtime& runtime, const CommandLine& options) {
   Session session(runtime);
   for (const std::string_view text : split_statements(script)) {
     Statement statement(session);
+    ProgressBar bar(statement.record());
     PlanPtr plan = statement.parse(text);
     if (auto result = run_if_command(statement, plan)) plan = scan_local(statement, std::move(*result));
     statement.run(statement.analyze(plan),
-                  [&](const Batch& batch) { print_rows(batch, statement.settings()); });
+                  [&](const Batch& batch) { bar.stop(); print_rows(batch, statement.settings()); });
     if (!std::cout.flush())
       throw SparkError(ErrorKind::kSpark, "TASK_WRITE_FAILED", "Cannot write the rows.");
   }

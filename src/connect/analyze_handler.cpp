@@ -7,6 +7,7 @@
 #include "connect/translator.h"
 #include "plan/rewrite.h"
 #include "plan/table.h"
+#include "session/error_text.h"
 #include "session/schema_text.h"
 #include "sql/parser.h"
 
@@ -14,16 +15,31 @@ namespace skiff {
 namespace {
 constexpr const char* kSparkVersion = "4.2.0";
 
+ExplainMode mode_of(proto::AnalyzePlanRequest::Explain::ExplainMode mode) {
+  using Message = proto::AnalyzePlanRequest::Explain;
+  switch (mode) {
+    case Message::EXPLAIN_MODE_EXTENDED:
+      return ExplainMode::kExtended;
+    case Message::EXPLAIN_MODE_CODEGEN:
+      return ExplainMode::kCodegen;
+    case Message::EXPLAIN_MODE_COST:
+      return ExplainMode::kCost;
+    case Message::EXPLAIN_MODE_FORMATTED:
+      return ExplainMode::kFormatted;
+    default:
+      return ExplainMode::kSimple;
+  }
+}
+
 void add_input_files(const PlanPtr& plan, std::set<std::string>& files) {
   if (const auto* scan = plan->as<Scan>()) files.insert_range(scan->table->input_files());
   for_each_plan(*plan, [&](const PlanPtr& input) { add_input_files(input, files); });
 }
 }  // namespace
 
-void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& request,
+void analyze_plan(ClientSession& client, Statement& statement, const proto::AnalyzePlanRequest& request,
                   proto::AnalyzePlanResponse& response) {
   using Request = proto::AnalyzePlanRequest;
-  Statement statement(client.session);
   Translator translator(client, statement);
   const auto analyzed = [&](const auto& message) { return translator.analyzed(message.plan().root()); };
   const auto form_of = [&](const proto::Plan& plan) {
@@ -38,12 +54,10 @@ void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& reques
       type_to_proto(Type::structure(schema_of(*analyzed(request.schema()))),
                     *response.mutable_schema()->mutable_schema());
       break;
-    case Request::kExplain: {
-      const bool extended = request.explain().explain_mode() == Request::Explain::EXPLAIN_MODE_EXTENDED;
-      response.mutable_explain()->set_explain_string(statement.explain(
-          analyzed(request.explain()), extended ? ExplainMode::kExtended : ExplainMode::kSimple));
+    case Request::kExplain:
+      response.mutable_explain()->set_explain_string(valid_utf8(statement.explain(
+          translator.plan(request.explain().plan().root()), mode_of(request.explain().explain_mode()))));
       break;
-    }
     case Request::kTreeString: {
       const int level = request.tree_string().level();
       response.mutable_tree_string()->set_tree_string(schema_tree(

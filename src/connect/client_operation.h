@@ -14,6 +14,12 @@ using Clock = std::chrono::steady_clock;
 
 enum class OperationState : uint8_t { kRunning, kSucceeded, kFailed, kCancelled };
 
+/// Messages that a call sends between the responses, and that are not kept.
+struct ProgressReports {
+  std::chrono::milliseconds interval;  ///< 0 for none.
+  std::function<std::string(const std::string& response_id)> make;
+};
+
 /// One ExecutePlan: a driver thread adds responses, and the call that is attached sends them. A client that
 /// loses its call attaches another and goes on after the last response that it saw. Both the responses that
 /// wait to be sent and those kept for such a return are bounded. Safe to use from many threads.
@@ -37,12 +43,13 @@ class ClientOperation {
 
   /// Sends the responses after `last_response_id`, or all if it is empty, until the operation ends or the
   /// client goes. Takes over from an earlier call. Throws the operation's failure.
-  void send_to(RpcCall& call, const std::string& last_response_id);
+  void send_to(RpcCall& call, const std::string& last_response_id, const ProgressReports& progress);
   void release_until(const std::string& response_id);
   /// False if it had ended or was cancelled already.
   bool cancel();
 
   OperationState state() const;
+  size_t held_bytes() const;
   /// When its last call ended; empty while one is attached.
   std::optional<Clock::time_point> detached_since() const;
 
@@ -51,13 +58,17 @@ class ClientOperation {
   size_t count_through(const std::string& response_id) const;
   void push(std::string response);
   void drop_oldest();
-  void send_from(size_t next, RpcCall& call, std::unique_lock<std::mutex>& lock);
+  /// False if the call is to send no more.
+  bool send_one(size_t index, RpcCall& call, std::unique_lock<std::mutex>& lock);
+  void send_from(size_t next, RpcCall& call, const ProgressReports& progress, std::unique_lock<std::mutex>& lock);
 
+  const size_t max_sent_bytes_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<std::shared_ptr<const std::string>> responses_;
   size_t dropped_ = 0;  ///< Responses before the first that is held.
   size_t sent_ = 0;     ///< Responses that some call has taken.
+  size_t reports_ = 0;
   size_t held_bytes_ = 0;
   size_t unsent_bytes_ = 0;
   const RpcCall* attached_ = nullptr;

@@ -11,6 +11,8 @@
 namespace skiff {
 namespace {
 constexpr std::string_view kUuidShape = "00000000-0000-0000-0000-000000000000";
+constexpr size_t kMaxOperations = 256;
+constexpr size_t kMaxClientTypeBytes = 300;
 }  // namespace
 
 std::string random_uuid() {
@@ -37,14 +39,42 @@ SparkError session_closed(const std::string& id) {
           str_cat("The session ", id, " was closed or has expired.")};
 }
 
-ClientSession::ClientSession(Runtime& runtime, std::string id) : id(std::move(id)), session(runtime) {}
+ClientSession::ClientSession(const ServerContext& context, const SessionKey& key)
+    : context(context), id(key.id), user(key.user), session(context.runtime),
+      client_type_(Secrets().hide(shortened(key.client_type, kMaxClientTypeBytes))) {}
 
-ClientSession::ClientSession(const ClientSession& other, std::string id)
-    : id(std::move(id)), session(other.session) {
+ClientSession::ClientSession(const ClientSession& other, const SessionKey& key)
+    : context(other.context), id(key.id), user(key.user), session(other.session), client_type_(other.client_type_) {
   const std::scoped_lock lock(other.mutex_);
   local_data_ = other.local_data_;
   local_bytes_ = other.local_bytes_;
   checkpoints_ = other.checkpoints_;
+}
+
+SessionSummary ClientSession::summary() const {
+  SessionSummary summary{label(), user, client_type_, opened_millis_};
+  const std::scoped_lock lock(mutex_);
+  summary.operations = started_operations_;
+  summary.held_bytes = static_cast<int64_t>(local_bytes_);
+  for (const auto& [operation_id, operation] : operations_) {
+    summary.running += operation->state() == OperationState::kRunning ? 1 : 0;
+    summary.held_bytes += static_cast<int64_t>(operation->held_bytes());
+  }
+  return summary;
+}
+
+// Some clients never release an operation, so the one that has long been over and unattended goes.
+void ClientSession::make_room_for_operation() {
+  if (operations_.size() < kMaxOperations) return;
+  std::optional<std::pair<Clock::time_point, std::string>> oldest;
+  for (const auto& [operation_id, operation] : operations_) {
+    const auto since = operation->detached_since();
+    if (since && operation->state() != OperationState::kRunning && (!oldest || *since < oldest->first))
+      oldest.emplace(*since, operation_id);
+  }
+  if (oldest) return release_locked(oldest->second);
+  throw SparkError(ErrorKind::kSpark, "LIMIT_EXCEEDED.OPERATIONS",
+                   str_cat("A session runs at most ", kMaxOperations, " queries at once."));
 }
 
 std::shared_ptr<ClientOperation> ClientSession::start(const std::string& operation_id,
@@ -56,6 +86,8 @@ std::shared_ptr<ClientOperation> ClientSession::start(const std::string& operati
     throw SparkError(ErrorKind::kSpark, "INVALID_HANDLE.OPERATION_ALREADY_EXISTS",
                      str_cat("The operation ", operation_id, " has been started before."));
   }
+  make_room_for_operation();
+  ++started_operations_;
   auto operation = std::make_shared<ClientOperation>(session, operation_id, std::move(tags), reattachable);
   operations_.emplace(operation_id, operation);
   return operation;
@@ -76,6 +108,10 @@ std::vector<std::shared_ptr<ClientOperation>> ClientSession::operations() const 
 
 void ClientSession::release(const std::string& operation_id) {
   const std::scoped_lock lock(mutex_);
+  release_locked(operation_id);
+}
+
+void ClientSession::release_locked(const std::string& operation_id) {
   const auto entry = operations_.extract(operation_id);
   if (!entry) return;
   entry.mapped()->cancel();
@@ -95,6 +131,28 @@ void ClientSession::close() {
     closed_ = true;
   }
   for (const auto& operation : operations()) release(operation->id);
+  cancel_calls(Calls::kAll);
+}
+
+void ClientSession::while_wanted(const RpcCall& call, Statement& statement, FunctionRef<void()> work) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (closed_) throw session_closed(id);
+    calls_.emplace(&call, &statement);
+  }
+  const auto forget = [&](const RpcCall* ended) {
+    const std::scoped_lock lock(mutex_);
+    calls_.erase(ended);
+  };
+  const std::unique_ptr<const RpcCall, decltype(forget)> until_done(&call, forget);
+  work();
+}
+
+void ClientSession::cancel_calls(Calls which) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [call, statement] : calls_) {
+    if (which == Calls::kAll || call->is_cancelled()) statement->cancel();
+  }
 }
 
 std::string ClientSession::keep_error(const SparkError& error) {

@@ -9,7 +9,6 @@ namespace skiff {
 namespace {
 /// The trailers hold the message twice, once with three bytes for each that is not ASCII, in 8 KiB.
 constexpr size_t kMaxTrailerMessageBytes = 1024;
-constexpr int kInternalStatusCode = 13;
 
 /// The JVM classes of Spark's exception, the most specific first.
 std::vector<std::string> classes_of(const SparkError& error) {
@@ -69,11 +68,13 @@ RpcFailure to_failure(const SparkError& error, ClientSession* client) {
   if (!error.sql_state().empty()) metadata["sqlState"] = error.sql_state();
   if (client) metadata["errorId"] = client->keep_error(error);
 
+  const auto code =
+      error.condition() == kDrainingCondition ? RpcFailure::Code::kUnavailable : RpcFailure::Code::kInternal;
   google::rpc::Status status;
-  status.set_code(kInternalStatusCode);
+  status.set_code(static_cast<int>(code));
   status.set_message(valid_utf8(describe_error(error).substr(0, kMaxTrailerMessageBytes)));
   SKIFF_CHECK(status.add_details()->PackFrom(info));
-  return {status.message(), status.SerializeAsString()};
+  return {code, status.message(), status.SerializeAsString()};
 }
 
 void fetch_error_details(ClientSession& client, const proto::FetchErrorDetailsRequest& request,

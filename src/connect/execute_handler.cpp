@@ -3,6 +3,8 @@
 #include "connect/handlers.h"
 #include "connect/literal_writer.h"
 #include "connect/proto_types.h"
+#include "connect/reporting.h"
+#include "connect/tracking.h"
 #include "connect/translator.h"
 #include "connect/writes.h"
 #include "session/command_runner.h"
@@ -38,7 +40,7 @@ class Execution {
     }
   }
 
-  void run(const proto::Plan& plan) {
+  Listed run(const proto::Plan& plan) {
     if (plan.has_root()) {
       stream_rows(translator_.analyzed(plan.root()));
     } else if (plan.has_command()) {
@@ -49,10 +51,15 @@ class Execution {
     send_observed_metrics();
     if (!plan.command().has_remove_cached_remote_relation_command()) send_accumulated();
     Response last;
-    last.mutable_result_complete();
-    if (operation_.reattachable) send(last);
-    operation_.succeed(std::move(last_responses_));
+    // The metrics ride with the end, since the client answers each response with a call.
+    if (const Profile profile = statement_.record()->latest(); !profile.empty())
+      write_metrics(profile, *last.mutable_metrics());
+    if (operation_.reattachable) last.mutable_result_complete();
+    if (operation_.reattachable || last.has_metrics()) send(last);
+    return listed_;
   }
+
+  void finish() { operation_.succeed(std::move(last_responses_)); }
 
  private:
   void send(Response& response) {
@@ -179,10 +186,12 @@ class Execution {
       send(response);
     } else if (command.has_remove_cached_remote_relation_command()) {
       client_.drop_checkpoint(command.remove_cached_remote_relation_command().relation().relation_id());
+      listed_ = Listed::kIfItRanAPlan;
       send(response);  // The client makes this a unary call, which needs one response.
     } else if (command.ml_command().has_clean_cache()) {
       // Every client sends this as it exits. No models are held.
       response.mutable_ml_command_result()->mutable_param()->set_integer(0);
+      listed_ = Listed::kIfItRanAPlan;
       send(response);
     } else {
       throw unsupported(str_cat("the command ", case_name(command, command.command_type_case())));
@@ -199,6 +208,7 @@ class Execution {
     } else {
       statement_.analyze(parsed);
       result = input;
+      listed_ = Listed::kIfItRanAPlan;
     }
   }
 
@@ -206,6 +216,7 @@ class Execution {
   ClientOperation& operation_;
   Statement& statement_;
   Translator translator_;
+  Listed listed_ = Listed::kAlways;
   size_t responses_ = 0;
   bool query_is_running_ = false;
   std::vector<std::string> last_responses_;
@@ -216,7 +227,10 @@ class Execution {
 void execute_plan(ClientSession& client, ClientOperation& operation,
                   const proto::ExecutePlanRequest& request) {
   try {
-    Execution(client, operation, request).run(request.plan());
+    Execution execution(client, operation, request);
+    run_tracked(client, operation.statement, operation.id, request.plan(), [&] { operation.cancel(); },
+                [&] { return execution.run(request.plan()); });
+    execution.finish();
   } catch (const std::exception&) {
     operation.fail(to_failure(current_error(), &client));
   }

@@ -35,7 +35,7 @@ UnresolvedStar star_of(const Expression::UnresolvedStar& star) {
   UnresolvedStar all{.plan_id = plan_id_of(star)};
   if (!star.has_unparsed_target()) return all;
   all.target = parse_column_name(star.unparsed_target());
-  all.target.pop_back();
+  if (!all.target.empty()) all.target.pop_back();
   return all;
 }
 
@@ -58,6 +58,7 @@ Exprs Translator::exprs(const ProtoExprs& expressions) {
 }
 
 ExprPtr Translator::expr(const Expression& expression) {
+  const Level level(*this);
   const SqlSettings& settings = statement_.settings();
   const auto located = [&](auto node) { return make_expr(std::move(node), {}, true, origin_of(expression)); };
   switch (expression.expr_type_case()) {

@@ -9,7 +9,7 @@ namespace skiff {
 /// The driver's whole job: runs the plan, adds its responses, and ends the operation. Throws nothing.
 void execute_plan(ClientSession& client, ClientOperation& operation,
                   const proto::ExecutePlanRequest& request);
-void analyze_plan(ClientSession& client, const proto::AnalyzePlanRequest& request,
+void analyze_plan(ClientSession& client, Statement& statement, const proto::AnalyzePlanRequest& request,
                   proto::AnalyzePlanResponse& response);
 void configure(ClientSession& client, const proto::ConfigRequest& request, proto::ConfigResponse& response);
 

@@ -13,6 +13,9 @@ namespace skiff {
 namespace {
 using Relation = proto::Relation;
 
+constexpr int kMaxDepth = 5000;
+constexpr int kMaxNodes = 2'000'000;
+
 JoinKind join_kind(proto::Join::JoinType type) {
   switch (type) {
     case proto::Join::JOIN_TYPE_FULL_OUTER:
@@ -48,7 +51,21 @@ std::vector<Value> values_of(const google::protobuf::RepeatedPtrField<proto::Exp
 ExprPtr int_literal(int32_t number) { return make_literal(Value::of_int(number)); }
 }  // namespace
 
+Translator::Level::Level(Translator& translator) : depth_(translator.depth_) {
+  translator.statement_.throw_if_cancelled();
+  if (depth_ == kMaxDepth) {
+    throw SparkError(ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_DEPTH",
+                     str_cat("The plan is more than ", kMaxDepth, " steps deep. checkpoint() cuts a long chain."));
+  }
+  if (++translator.nodes_ > kMaxNodes) {
+    throw SparkError(ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_SIZE",
+                     str_cat("The plan has more than ", kMaxNodes, " steps and expressions."));
+  }
+  ++depth_;
+}
+
 PlanPtr Translator::plan(const Relation& relation) {
+  const Level level(*this);
   PlanPtr translated = plan_without_id(relation);
   if (!relation.common().has_plan_id()) return translated;
   return make_plan(UnresolvedHint{std::move(translated)}, nullptr, relation.common().plan_id());

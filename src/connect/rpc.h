@@ -6,6 +6,10 @@
 // Calls as bytes, so that no file pays for compiling both gRPC's headers and the messages'.
 namespace skiff {
 struct RpcFailure {
+  /// gRPC's numbers. On kUnavailable clients try again.
+  enum class Code : uint8_t { kInternal = 13, kUnavailable = 14 };
+
+  Code code = Code::kInternal;
   std::string message;
   std::string details;  ///< A serialized google.rpc.Status.
 };
@@ -22,10 +26,7 @@ class RpcCall {
 };
 
 struct RpcMethod {
-  enum class Shape : uint8_t { kUnary, kManyResponses, kManyRequests };
-
   const char* path;
-  Shape shape;
   std::function<void(RpcCall&)> handle;  ///< Throws nothing but RpcFailure.
 };
 }  // namespace skiff

@@ -7,7 +7,9 @@
 #include <thread>
 
 #include "connect/handlers.h"
+#include "connect/reporting.h"
 #include "connect/session_registry.h"
+#include "connect/tracking.h"
 #include "session/error_text.h"
 
 namespace skiff {
@@ -16,7 +18,6 @@ namespace {
 constexpr int kMaxMessageDepth = 10'000;
 constexpr std::string_view kLocalDataPrefix = "cache/";
 
-using Shape = RpcMethod::Shape;
 using ClientPtr = std::shared_ptr<ClientSession>;
 
 template <class Request>
@@ -27,17 +28,38 @@ bool read_request(RpcCall& call, Request& request) {
                                                 static_cast<int>(bytes.size()));
   stream.SetRecursionLimit(kMaxMessageDepth);
   if (request.ParseFromCodedStream(&stream)) return true;
-  throw invalid_plan(str_cat("The request is malformed, or nested more than ", kMaxMessageDepth, " deep."));
+  throw invalid_plan(str_cat("The request is malformed, or past the limit of ", kMaxMessageDepth, " nested messages, which is a plan ", kMaxMessageDepth / 2, " steps deep. checkpoint() cuts a long chain."));
 }
 
 template <class Request>
 SessionKey key_of(const Request& request) {
-  return {request.user_context().user_id(), request.session_id()};
+  return {request.user_context().user_id(), request.session_id(), request.client_type()};
 }
 
-void reattach(RpcCall& call, const ClientPtr& client, proto::ReattachExecuteRequest& request) {
-  const std::string& id = request.operation_id();
-  const auto operation = client->find_operation(id);
+/// Adds one to a count for as long as it lives.
+class Counted {
+ public:
+  explicit Counted(std::atomic<int>& count) : count_(count) { ++count_; }
+  Counted(const Counted&) = delete;
+  ~Counted() { --count_; }
+
+ private:
+  std::atomic<int>& count_;
+};
+
+/// What a query's thread holds. The count goes last, as the server may end once it is 0.
+struct Driver {
+  Driver(std::atomic<int>& drivers, ClientPtr client, std::shared_ptr<ClientOperation> operation, proto::ExecutePlanRequest request)
+      : counted(drivers), client(std::move(client)), operation(std::move(operation)), request(std::move(request)) {}
+
+  Counted counted;
+  ClientPtr client;
+  std::shared_ptr<ClientOperation> operation;
+  proto::ExecutePlanRequest request;
+};
+
+std::shared_ptr<ClientOperation> operation_to_reattach(const ClientPtr& client, const std::string& id) {
+  auto operation = client->find_operation(id);
   // On NOT_FOUND the client sends the plan again, so that is only for an operation that never ran.
   if (!operation && client->state_of(id)) {
     throw SparkError(ErrorKind::kSpark, "INVALID_HANDLE.OPERATION_ABANDONED",
@@ -51,7 +73,19 @@ void reattach(RpcCall& call, const ClientPtr& client, proto::ReattachExecuteRequ
     throw SparkError(ErrorKind::kSpark, "INVALID_CURSOR.NOT_REATTACHABLE",
                      str_cat("The operation ", id, " is not reattachable."));
   }
-  operation->send_to(call, request.last_response_id());
+  return operation;
+}
+
+void analyze(RpcCall& call, const ClientPtr& client, proto::AnalyzePlanRequest& request) {
+  proto::AnalyzePlanResponse response;
+  set_session_ids(*client, response);
+  Statement statement(client->session);
+  const auto work = [&] {
+    client->while_wanted(call, statement, [&] { analyze_plan(*client, statement, request, response); });
+    return Listed::kIfItRanAPlan;
+  };
+  run_tracked(*client, statement, "", request, [&] { statement.cancel(); }, work);
+  call.write(response.SerializeAsString(), true);
 }
 
 void release(ClientSession& client, const proto::ReleaseExecuteRequest& request,
@@ -75,6 +109,8 @@ void interrupt(ClientSession& client, const proto::InterruptRequest& request,
         (request.has_operation_tag() && std::ranges::contains(operation->tags, request.operation_tag()));
     if (meant && operation->cancel()) response.add_interrupted_ids(operation->id);
   }
+  if (request.interrupt_type() == proto::InterruptRequest::INTERRUPT_TYPE_ALL)
+    client.cancel_calls(ClientSession::Calls::kAll);
 }
 
 void get_status(ClientSession& client, const proto::GetStatusRequest& request,
@@ -144,13 +180,13 @@ void add_artifacts(RpcCall& call, const ClientPtr& client, proto::AddArtifactsRe
 
 class Service::Impl {
  public:
-  Impl(Runtime& runtime, std::chrono::seconds session_timeout) : sessions(runtime, session_timeout) {}
+  explicit Impl(const ServerContext& context) : sessions(context) {}
 
   /// Reads the first request and finds its session; turns what `handle` throws into the call's status.
   template <class Request>
-  RpcMethod method(const char* path, Shape shape,
+  RpcMethod method(const char* path,
                    std::function<void(RpcCall&, const ClientPtr&, Request&)> handle) {
-    return {path, shape, [this, handle = std::move(handle)](RpcCall& call) {
+    return {path, [this, handle = std::move(handle)](RpcCall& call) {
               ClientPtr client;
               try {
                 Request request;
@@ -168,7 +204,7 @@ class Service::Impl {
   template <class Request, class Response>
   RpcMethod unary(const char* path, std::function<void(ClientSession&, const Request&, Response&)> answer) {
     return method<Request>(
-        path, Shape::kUnary,
+        path,
         [answer = std::move(answer)](RpcCall& call, const ClientPtr& client, Request& request) {
           Response response;
           if constexpr (requires { response.session_id(); }) set_session_ids(*client, response);
@@ -178,6 +214,8 @@ class Service::Impl {
   }
 
   void execute(RpcCall& call, const ClientPtr& client, proto::ExecutePlanRequest& request) {
+    sessions.throw_if_draining();
+    const Counted waiting(waiting_clients);
     const bool reattachable = std::ranges::any_of(request.request_options(), [](const auto& option) {
       return option.reattach_options().reattachable();
     });
@@ -187,10 +225,22 @@ class Service::Impl {
       if (!reattachable) client->release(operation->id);
     };
     const std::unique_ptr<ClientOperation, decltype(leave)> until_sent(operation.get(), leave);
-    std::thread([driver = drivers, client, operation, request = std::move(request)] {
-      execute_plan(*client, *operation, request);
-    }).detach();
-    operation->send_to(call, "");
+    try {
+      std::thread([driver = std::make_unique<Driver>(drivers, client, operation, std::move(request))] {
+        execute_plan(*driver->client, *driver->operation, driver->request);
+      }).detach();
+    } catch (const std::system_error& error) {
+      operation->fail(to_failure({ErrorKind::kSpark, "LIMIT_EXCEEDED.THREADS",
+                                  str_cat("The system gives the server no more threads: ", error.what(), '.')},
+                                 client.get()));
+    }
+    operation->send_to(call, "", progress_reports(*client, *operation));
+  }
+
+  void reattach(RpcCall& call, const ClientPtr& client, proto::ReattachExecuteRequest& request) {
+    const auto operation = operation_to_reattach(client, request.operation_id());
+    const Counted waiting(waiting_clients);
+    operation->send_to(call, request.last_response_id(), progress_reports(*client, *operation));
   }
 
   void clone(ClientSession& client, const proto::CloneSessionRequest& request,
@@ -211,31 +261,30 @@ class Service::Impl {
   }
 
   SessionRegistry sessions;
-  std::shared_ptr<const bool> drivers = std::make_shared<const bool>();  ///< Each driver thread holds a copy.
+  std::atomic<int> drivers{0};
+  std::atomic<int> waiting_clients{0};
 };
 
-Service::Service(Runtime& runtime, std::chrono::seconds session_timeout)
-    : impl_(std::make_unique<Impl>(runtime, session_timeout)) {}
+Service::Service(const ServerContext& context) : impl_(std::make_unique<Impl>(context)) {}
 
 Service::~Service() {
   cancel_all();
-  while (impl_->drivers.use_count() > 1) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  while (impl_->drivers > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 std::vector<RpcMethod> Service::methods() {
 #define SKIFF_PATH(name) "/spark.connect.SparkConnectService/" name
   Impl& impl = *impl_;
   return {
-      impl.method<proto::ExecutePlanRequest>(SKIFF_PATH("ExecutePlan"), Shape::kManyResponses,
+      impl.method<proto::ExecutePlanRequest>(SKIFF_PATH("ExecutePlan"),
                                              std::bind_front(&Impl::execute, &impl)),
-      impl.method<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"), Shape::kManyResponses,
-                                                 reattach),
-      impl.method<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"), Shape::kManyRequests,
+      impl.method<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"), std::bind_front(&Impl::reattach, &impl)),
+      impl.method<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"),
                                               add_artifacts),
-      impl.method<proto::ReleaseSessionRequest>(SKIFF_PATH("ReleaseSession"), Shape::kUnary,
+      impl.method<proto::ReleaseSessionRequest>(SKIFF_PATH("ReleaseSession"),
                                                 std::bind_front(&Impl::release_session, &impl)),
       impl.unary(SKIFF_PATH("ReleaseExecute"), std::function(release)),
-      impl.unary(SKIFF_PATH("AnalyzePlan"), std::function(analyze_plan)),
+      impl.method<proto::AnalyzePlanRequest>(SKIFF_PATH("AnalyzePlan"), analyze),
       impl.unary(SKIFF_PATH("Config"), std::function(configure)),
       impl.unary(SKIFF_PATH("ArtifactStatus"), std::function(artifact_statuses)),
       impl.unary(SKIFF_PATH("Interrupt"), std::function(interrupt)),
@@ -247,6 +296,9 @@ std::vector<RpcMethod> Service::methods() {
 #undef SKIFF_PATH
 }
 
+std::vector<SessionSummary> Service::sessions() const { return impl_->sessions.summaries(); }
+void Service::drain() { impl_->sessions.drain(); }
+bool Service::is_idle() const { return impl_->waiting_clients == 0; }
 void Service::expire() { impl_->sessions.expire(); }
 void Service::cancel_all() { impl_->sessions.close_all(); }
 }  // namespace skiff

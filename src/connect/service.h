@@ -1,23 +1,27 @@
 #pragma once
-#include <chrono>
 #include <memory>
 #include <vector>
 
 #include "connect/rpc.h"
+#include "connect/server_context.h"
+#include "monitor/reports.h"
 
 namespace skiff {
-struct Runtime;
-
 /// Spark Connect's twelve calls. They run on threads that need large stacks, since plans are deep.
 class Service {
  public:
-  Service(Runtime& runtime, std::chrono::seconds session_timeout);
+  explicit Service(const ServerContext& context);
   /// Waits for the queries to end. Requires: no call is open.
   ~Service();
 
   std::vector<RpcMethod> methods();
-  /// To be called every second or so.
+  std::vector<SessionSummary> sessions() const;
+  /// To be called a few times a second.
   void expire();
+  /// Turns away new queries and sessions, with a status on which clients try again.
+  void drain();
+  /// Whether no client waits for a query's results.
+  bool is_idle() const;
   void cancel_all();
 
  private:

@@ -2,23 +2,23 @@
 #include "connect/client_session.h"
 
 namespace skiff {
-struct SessionKey {
-  std::string user;
-  std::string id;
-};
-
 /// The open sessions. Safe to use from many threads.
 class SessionRegistry {
  public:
-  SessionRegistry(Runtime& runtime, std::chrono::seconds idle_timeout);
+  explicit SessionRegistry(const ServerContext& context) : context_(context) {}
 
   /// Opens the session on first sight. `observed_server_id` is the one that the client last saw, or empty.
   std::shared_ptr<ClientSession> open(const SessionKey& key, const std::string& observed_server_id);
   std::shared_ptr<ClientSession> clone(const ClientSession& source, const SessionKey& key);
   void close(const SessionKey& key, bool allow_reconnect);
   void close_all();
-  /// Releases operations that no client has come back for, and closes sessions that have long been idle.
+  /// Ends the work that no client waits for, and closes sessions that have long been idle.
   void expire();
+  std::vector<SessionSummary> summaries() const;
+
+  /// From now on `open` makes no new session, and `throw_if_draining` throws.
+  void drain() { draining_ = true; }
+  void throw_if_draining() const;
 
  private:
   struct Entry {
@@ -26,9 +26,13 @@ class SessionRegistry {
     Clock::time_point used_at = Clock::now();
   };
 
-  Runtime& runtime_;
-  const std::chrono::seconds idle_timeout_;
-  std::mutex mutex_;
+  /// Under the lock.
+  void require_room() const;
+  void log(std::string_view event, const ClientSession& session) const;
+
+  const ServerContext& context_;
+  std::atomic<bool> draining_{false};
+  mutable std::mutex mutex_;
   std::map<std::string, Entry> open_;
   Recent<bool, 1000> closed_;
 };

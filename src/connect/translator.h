@@ -34,6 +34,16 @@ class Translator {
   using ProtoExprs = google::protobuf::RepeatedPtrField<proto::Expression>;
 
   // relation_translator.cpp
+  /// One level of the translation. A subquery's reference can make a plan deeper and larger than its request.
+  class Level {
+   public:
+    explicit Level(Translator& translator);
+    Level(const Level&) = delete;
+    ~Level() { --depth_; }
+
+   private:
+    int& depth_;
+  };
   PlanPtr plan_without_id(const proto::Relation& relation);
   PlanPtr join(const proto::Join& join);
   PlanPtr as_of_join(const proto::AsOfJoin& join);
@@ -70,6 +80,8 @@ class Translator {
 
   ClientSession& client_;
   Statement& statement_;
+  int depth_ = 0;
+  int nodes_ = 0;
   std::map<int64_t, const proto::Relation*> references_;  ///< What subqueries point to, by plan id.
   std::map<std::string, PlanPtr> leaves_;                 ///< Data that is used twice is opened once.
 };

@@ -1,41 +1,41 @@
 #include "connect/transport.h"
 
+#include <absl/status/status.h>
+#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/rpc_service_method.h>
 #include <grpcpp/impl/service_type.h>
+#include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <grpcpp/server_context.h>
-#include <grpcpp/server_posix.h>
 #include <grpcpp/support/byte_buffer.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
-#include <openssl/crypto.h>
+#include <unistd.h>
+
+#include "errors/spark_error.h"
+#include "monitor/log.h"
 
 namespace skiff {
 namespace {
 constexpr int kMaxMessageBytes = 128 << 20;
 /// Enough that a query's overlapping calls start no threads.
 constexpr int kIdleThreads = 6;
+/// A peer that has vanished without closing its connection is found out within twice this.
+constexpr int kPingMillis = 60'000;
+constexpr const char* kServiceName = "spark.connect.SparkConnectService";
 
 using Bytes = grpc::ByteBuffer;
+using Stream = grpc::ServerReaderWriter<Bytes, Bytes>;
 
-Bytes to_bytes(const std::string& message) {
-  const grpc::Slice slice(message);
-  return {&slice, 1};
-}
-
-/// Each direction is a single message or a stream.
 class GrpcCall : public RpcCall {
  public:
+  GrpcCall(grpc::ServerContext& context, Stream& stream) : context_(context), stream_(stream) {}
+
   bool read(std::string& message) override {
     Bytes bytes;
-    if (request) {
-      bytes = *std::exchange(request, nullptr);
-    } else if (!reader || !reader->Read(&bytes)) {
-      return false;
-    }
     std::vector<grpc::Slice> slices;
-    if (!bytes.Dump(&slices).ok()) return false;
+    if (!stream_.Read(&bytes) || !bytes.Dump(&slices).ok()) return false;
     message.clear();
     message.reserve(bytes.Length());
     for (const grpc::Slice& slice : slices)
@@ -43,89 +43,85 @@ class GrpcCall : public RpcCall {
     return true;
   }
   bool write(const std::string& message, bool last) override {
-    if (response) {
-      *response = to_bytes(message);
-      return true;
-    }
+    const grpc::Slice slice(message);
     grpc::WriteOptions options;
     if (last) options.set_last_message();
-    return writer->Write(to_bytes(message), options);
+    return stream_.Write(Bytes(&slice, 1), options);
   }
-  bool is_cancelled() const override { return context->IsCancelled(); }
+  bool is_cancelled() const override { return context_.IsCancelled(); }
 
-  void use(const Bytes* single) { request = single; }
-  void use(Bytes* single) { response = single; }
-  void use(grpc::ServerReader<Bytes>* stream) { reader = stream; }
-  void use(grpc::ServerWriter<Bytes>* stream) { writer = stream; }
-
-  grpc::ServerContext* context = nullptr;
-  const Bytes* request = nullptr;
-  Bytes* response = nullptr;
-  grpc::ServerReader<Bytes>* reader = nullptr;
-  grpc::ServerWriter<Bytes>* writer = nullptr;
+ private:
+  grpc::ServerContext& context_;
+  Stream& stream_;
 };
 
-bool carries(const grpc::ServerContext& context, const std::string& authorization) {
+std::string_view authorization_of(const grpc::ServerContext& context) {
   const auto found = context.client_metadata().find("authorization");
-  return found != context.client_metadata().end() && found->second.size() == authorization.size() &&
-         CRYPTO_memcmp(found->second.data(), authorization.data(), authorization.size()) == 0;
+  if (found == context.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+std::shared_ptr<grpc::ServerCredentials> credentials_of(const Guard& guard) {
+  if (guard.certificate.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({guard.private_key, guard.certificate});
+  return grpc::SslServerCredentials(options);
 }
 }  // namespace
 
 /// Registers handlers as generated code does, but for bytes: the generated ones refuse a message that is
-/// nested more than 100 deep, which is a plan of 50 steps.
+/// nested more than 100 deep, which is a plan of 50 steps. Every call is taken as a stream both ways, which
+/// is the same on the wire, so that the token is checked before any request is read.
 class Transport::Impl : public grpc::Service {
  public:
-  void add(const RpcMethod& method, const std::string& token) {
-    const auto handle = [handle = method.handle, authorization = token.empty() ? "" : "Bearer " + token](
-                            Impl*, grpc::ServerContext* context, auto* in, auto* out) -> grpc::Status {
-      if (!authorization.empty() && !carries(*context, authorization)) {
+  void add(const RpcMethod& method, const Guard& guard, Log& log) {
+    const auto handle = [handle = method.handle, &guard, &log](Impl*, grpc::ServerContext* context,
+                                                               Stream* stream) -> grpc::Status {
+      if (!guard.admits(authorization_of(*context))) {
+        log.write(LogLevel::kInfo, "token_refused", JsonObject().text("peer", context->peer()));
         return {grpc::StatusCode::UNAUTHENTICATED, "This server needs its token."};
       }
-      GrpcCall call;
-      call.context = context;
-      call.use(in);
-      call.use(out);
+      GrpcCall call(*context, *stream);
       try {
         handle(call);
         return grpc::Status::OK;
       } catch (const RpcFailure& failure) {
-        return {grpc::StatusCode::INTERNAL, failure.message, failure.details};
+        return {static_cast<grpc::StatusCode>(failure.code), failure.message, failure.details};
       }
     };
     namespace internal = grpc::internal;
-    const auto add_as = [&](internal::RpcMethod::RpcType type, internal::MethodHandler* handler) {
-      AddMethod(new internal::RpcServiceMethod(method.path, type, handler));
-    };
-    if (method.shape == RpcMethod::Shape::kUnary) {
-      add_as(internal::RpcMethod::NORMAL_RPC,
-             new internal::RpcMethodHandler<Impl, Bytes, Bytes>(handle, this));
-    } else if (method.shape == RpcMethod::Shape::kManyResponses) {
-      add_as(internal::RpcMethod::SERVER_STREAMING,
-             new internal::ServerStreamingHandler<Impl, Bytes, Bytes>(handle, this));
-    } else {
-      add_as(internal::RpcMethod::CLIENT_STREAMING,
-             new internal::ClientStreamingHandler<Impl, Bytes, Bytes>(handle, this));
-    }
+    AddMethod(new internal::RpcServiceMethod(method.path, internal::RpcMethod::BIDI_STREAMING,
+                                             new internal::BidiStreamingHandler<Impl, Bytes, Bytes>(handle, this)));
   }
 
+  std::unique_ptr<grpc::experimental::PassiveListener> listener;
   std::unique_ptr<grpc::Server> server;
 };
 
-Transport::Transport(const std::vector<RpcMethod>& methods, const std::string& token)
+Transport::Transport(const std::vector<RpcMethod>& methods, const Guard& guard, Log& log)
     : impl_(std::make_unique<Impl>()) {
-  for (const RpcMethod& method : methods) impl_->add(method, token);
+  for (const RpcMethod& method : methods) impl_->add(method, guard, log);
+  grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   builder.RegisterService(impl_.get());
+  builder.experimental().AddPassiveListener(credentials_of(guard), impl_->listener);
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreads);
   // Clients ping to keep a connection open through a long query.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kPingMillis);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingMillis);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   impl_->server = builder.BuildAndStart();
+  SKIFF_CHECK(impl_->server != nullptr);
+  impl_->server->GetHealthCheckService()->SetServingStatus(kServiceName, true);
 }
 
 Transport::~Transport() { impl_->server->Shutdown(std::chrono::system_clock::now()); }
 
-void Transport::adopt(int socket) { grpc::AddInsecureChannelFromFd(impl_->server.get(), socket); }
+void Transport::adopt(int socket) {
+  if (!impl_->listener->AcceptConnectedFd(socket).ok()) close(socket);
+}
+
+void Transport::report_not_serving() { impl_->server->GetHealthCheckService()->Shutdown(); }
 }  // namespace skiff

@@ -1,12 +1,16 @@
 #include "plan/rewrite.h"
 
+#include "errors/spark_error.h"
 #include "functions/function.h"
 #include "plan/expressions.h"
+#include "plan/interruption.h"
 #include "plan/node_ops.h"
 #include "plan/python.h"
 
 namespace skiff {
 namespace {
+thread_local const std::atomic<bool>* walks_cancelled = nullptr;
+
 /// Calls `visit` with each field of type `Pointer` that is not null.
 template <class Pointer>
 class ChildVisitor final : public FieldVisitor {
@@ -27,6 +31,8 @@ class ChildVisitor final : public FieldVisitor {
 
 template <class Pointer>
 void for_each_child(const TreeNode& node, FunctionRef<void(const Pointer&)> visit) {
+  if (walks_cancelled && *walks_cancelled)
+    throw SparkError(ErrorKind::kSpark, "OPERATION_CANCELED", "The query was cancelled while it was planned.");
   ChildVisitor<Pointer> visitor(visit);
   node.ops().visit(node.fields(), visitor);
 }
@@ -60,6 +66,11 @@ bool any_function(const ExprPtr& expr, bool ScalarFunction::* property, bool val
   });
 }
 }  // namespace
+
+InterruptibleWalks::InterruptibleWalks(const std::atomic<bool>& cancelled)
+    : outer_(std::exchange(walks_cancelled, &cancelled)) {}
+
+InterruptibleWalks::~InterruptibleWalks() { walks_cancelled = outer_; }
 
 void for_each_expr(const TreeNode& node, FunctionRef<void(const ExprPtr&)> visit) {
   for_each_child<ExprPtr>(node, visit);

@@ -6,6 +6,9 @@
 #include "plan/plans.h"
 #include "plan/rewrite.h"
 #include "plan/table.h"
+#include "plan/unresolved_expressions.h"
+#include "plan/unresolved_file_reads.h"
+#include "plan/unresolved_plans.h"
 #include "types/value_text.h"
 
 namespace skiff {
@@ -53,7 +56,28 @@ std::string join_text(const Join& join) {
                  join.build == Side::kLeft ? ", build left" : ", build right");
 }
 
+std::string dotted(const std::vector<std::string>& parts) { return str_join(parts, ".", std::identity()); }
+
+/// Empty unless the expression is one that the analyzer has yet to see, and has a name to show.
+std::string unresolved_text(const Expr& expr) {
+  if (const auto* name = expr.as<UnresolvedName>()) return dotted(name->parts);
+  if (const auto* star = expr.as<UnresolvedStar>()) return star->target.empty() ? "*" : dotted(star->target) + ".*";
+  if (const auto* alias = expr.as<UnresolvedAlias>())
+    return str_cat(to_text(alias->child), " AS ", str_join(alias->names, ", ", std::identity()));
+  if (const auto* cast = expr.as<UnresolvedCast>())
+    return str_cat("cast(", to_text(cast->child), " AS ", cast->target.sql(), ')');
+  const auto* call = expr.as<UnresolvedCall>();
+  if (!call) return "";
+  if (call->arguments.size() == 2 && call->name.find_first_not_of("+-*/%&|^=!<>") == std::string::npos)
+    return str_cat('(', list_text(call->arguments, str_cat(' ', call->name, ' ')), ')');
+  return str_cat(call->name, call->distinct ? "(DISTINCT " : "(", list_text(call->arguments), ')');
+}
+
 std::string details(const Plan& plan) {
+  if (const auto* relation = plan.as<UnresolvedRelation>()) return dotted(relation->parts);
+  if (const auto* relation = plan.as<UnresolvedTableWithOptions>()) return dotted(relation->parts);
+  if (const auto* function = plan.as<UnresolvedTableFunction>())
+    return str_cat(function->name, '(', list_text(exprs_in(plan)), ')');
   if (const auto* scan = plan.as<Scan>()) {
     return str_cat(scan->table->describe(), " [", str_join(scan->columns, ", ", column_text), ']');
   }
@@ -85,6 +109,9 @@ std::string details(const Plan& plan) {
 
 void print_tree(const PlanPtr& plan, size_t depth, FunctionRef<std::string(const Plan&)> note,
                 std::string& out) {
+  // A hint without a name only carries a DataFrame's id.
+  if (const auto* hint = plan->as<UnresolvedHint>(); hint && hint->name.empty())
+    return print_tree(hint->input, depth, note, out);
   const std::string text = details(*plan);
   out += str_cat(std::string(depth * 2, ' '), plan->kind(), text.empty() ? "" : " ", text, note(*plan), '\n');
   const auto print_input = [&](const PlanPtr& input) { print_tree(input, depth + 1, note, out); };
@@ -98,7 +125,10 @@ void print_tree(const PlanPtr& plan, size_t depth, FunctionRef<std::string(const
 }
 }  // namespace
 
+std::string node_details(const Plan& plan) { return details(plan); }
+
 std::string to_text(const ExprPtr& expr) {
+  if (std::string text = unresolved_text(*expr); !text.empty()) return text;
   if (const auto* literal = expr->as<Literal>()) return to_sql(literal->value);
   if (const auto* reference = expr->as<ColumnRef>()) return column_text(reference->column);
   if (const auto* compare = expr->as<Compare>()) {

@@ -50,7 +50,7 @@ void run(Statement& statement, const ResetSetting& reset) { statement.session().
 LocalData run(Statement& statement, const Explain& explain) {
   if (is_command(*explain.query))
     return text_rows({"plan"}, {{str_cat("== Physical Plan ==\nExecute ", explain.query->kind(), "\n")}});
-  return text_rows({"plan"}, {{statement.explain(statement.analyze(explain.query), explain.mode)}});
+  return text_rows({"plan"}, {{statement.explain(explain.query, explain.mode)}});
 }
 
 template <class Command>

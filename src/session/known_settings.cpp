@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "types/text_cursor.h"
+
 namespace skiff {
 namespace {
 using enum Accepts;
@@ -74,6 +76,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.scripting.continueHandlerEnabled", "false", kBoolean},
     {"spark.sql.scripting.cursorEnabled", "false", kBoolean},
     {"spark.sql.python.filterPushdown.enabled", "false", kBoolean},
+    {kProgressIntervalKey, "2s", kDuration},
     {"skiff.batchRows", "4096", kPositiveInteger},
     {"skiff.forceSpill", "false", kBoolean},
     {"skiff.optimizer", "true", kBoolean},
@@ -125,6 +128,18 @@ constexpr KnownSetting kKnownSettings[] = {
 }  // namespace
 
 std::span<const KnownSetting> known_settings() { return kKnownSettings; }
+
+std::optional<int64_t> duration_millis(std::string_view text) {
+  constexpr std::pair<std::string_view, int64_t> kUnits[] = {
+      {"", 1}, {"ms", 1}, {"s", 1000}, {"m", 60'000}, {"min", 60'000}, {"h", 3'600'000}, {"d", 86'400'000}};
+  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  TextCursor cursor(text.substr(0, digits));
+  const auto number = cursor.number(1, 9);
+  for (const auto& [unit, millis] : kUnits) {
+    if (number && cursor.done() && text.substr(digits) == unit) return *number * millis;
+  }
+  return std::nullopt;
+}
 
 const KnownSetting* find_known_setting(std::string_view key) {
   const auto* found = std::ranges::find(kKnownSettings, key, &KnownSetting::key);

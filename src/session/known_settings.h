@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -11,7 +12,7 @@ constexpr std::string_view kWarehouseKey = "spark.sql.warehouse.dir";
 enum class Accepts : uint8_t {
   kAnything,
   kBoolean,
-  kPositiveInteger,
+  kPositiveInteger, kDuration,
   kTimeZone,
   kTimestampType,
   kOnlyDefault,  ///< Any other value changes Spark's results in a way that Skiff does not follow.
@@ -26,4 +27,8 @@ struct KnownSetting {
 std::span<const KnownSetting> known_settings();
 /// Null for a key that is not listed.
 const KnownSetting* find_known_setting(std::string_view key);
+
+constexpr std::string_view kProgressIntervalKey = "spark.connect.progress.reportInterval";
+/// Of a time as Spark's settings spell it, such as `500ms` or `2s`.
+std::optional<int64_t> duration_millis(std::string_view text);
 }  // namespace skiff

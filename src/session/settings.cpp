@@ -54,6 +54,9 @@ std::string checked(const std::string& key, const std::string& value) {
     case Accepts::kPositiveInteger:
       require(is_positive_integer(plain), "TYPE_MISMATCH", "a positive integer");
       return plain;
+    case Accepts::kDuration:
+      require(duration_millis(plain).has_value(), "TYPE_MISMATCH", "a time such as 500ms or 2s");
+      return plain;
     case Accepts::kTimeZone:
       require(TimeZone::find(value) != nullptr, "TIME_ZONE", "a region such as Europe/Oslo or an offset");
       return value;

@@ -7,26 +7,42 @@
 #include "catalog/search_path.h"
 #include "catalog/text_context.h"
 #include "errors/spark_error.h"
+#include "monitor/query_record.h"
+#include "plan/interruption.h"
 #include "plan/plans.h"
-#include "plan/text.h"
+#include "plan/rewrite.h"
 #include "session/known_settings.h"
 #include "session/python_sources.h"
 
 namespace skiff {
 namespace {
 constexpr int kMaxBatchRows = 1 << 16;
+/// Above what one request can bring. Views of views are deeper than any request.
+constexpr int kMaxPlanDepth = 20'000;
+
+void require_depth(const PlanPtr& plan, int levels_left) {
+  if (levels_left == 0) {
+    throw SparkError(ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_DEPTH",
+                     str_cat("With its views, the plan is more than ", kMaxPlanDepth,
+                             " operators deep. checkpoint() cuts a long chain."));
+  }
+  for_each_plan(*plan, [&](const PlanPtr& input) { require_depth(input, levels_left - 1); });
+}
 }  // namespace
 
 SparkError operation_cancelled() {
   return {ErrorKind::kSpark, "OPERATION_CANCELED", "The operation was interrupted."};
 }
 
-Statement::Statement(Session& session) : session_(session) { restart({}); }
+Statement::Statement(Session& session) : session_(session), record_(std::make_shared<QueryRecord>()) { restart({}); }
 
 void Statement::restart(NameRules names) {
-  if (const std::scoped_lock lock(mutex_); cancelled_) throw operation_cancelled();
+  throw_if_cancelled();
   names_ = std::move(names);
   settings_.overrides = session_.settings.values();
+  Secrets secrets;
+  for (const auto& [key, value] : settings_.overrides) secrets.note(key, value);
+  record_->note_secrets(secrets);
   derive_from_overrides(settings_);
   settings_.current_database = catalog().current_database();
   if (const auto path = catalog().chosen_path(); path && settings_.flag("spark.sql.path.enabled"))
@@ -49,16 +65,22 @@ PlanPtr Statement::parse(std::string_view sql, SqlParameters parameters) const {
   parameters.evaluate = [&](const ExprPtr& expr) {
     return analyze_constant(expr, session_.catalog, settings_, names_);
   };
+  const InterruptibleWalks walks(cancelled_);
   return parse_statement(sql, settings_, parameters);
 }
 
 PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
-  return skiff::analyze(unresolved, session_.catalog, settings_, names_);
+  const InterruptibleWalks walks(cancelled_);
+  PlanPtr plan = skiff::analyze(unresolved, session_.catalog, settings_, names_);
+  require_depth(plan, kMaxPlanDepth);
+  return plan;
 }
 
 PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed, Running running) {
+  const PlanPtr ready = plan_python_reads(*this, with_kept_rows(plan, running));
+  const InterruptibleWalks walks(cancelled_);
   return optimize(
-      plan_python_reads(*this, with_kept_rows(plan, running)), settings_,
+      ready, settings_,
       {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});
 }
 
@@ -79,11 +101,11 @@ void Statement::with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use) {
     statement->running_ = nullptr;
   };
   const std::unique_ptr<Statement, decltype(forget)> until_done(this);
+  const QueryRecord::Run shown(*record_, query);
   use(query);
 }
 
-void Statement::throw_if_cancelled() {
-  const std::scoped_lock lock(mutex_);
+void Statement::throw_if_cancelled() const {
   if (cancelled_) throw operation_cancelled();
 }
 
@@ -107,19 +129,5 @@ void Statement::write(const PlanPtr& plan, FileWrite target) {
   target.schema = schema_of(*plan);
   const std::unique_ptr<Writer> writer = open_file_writer(target, settings_);
   if (writer) with_query(optimized(plan, true), [&](Query& query) { query.write(*writer); });
-}
-
-std::string Statement::explain(const PlanPtr& plan, ExplainMode mode) {
-  const PlanPtr physical =
-      optimized(plan, false, mode == ExplainMode::kAnalyze ? Running::kYes : Running::kNo);
-  std::string text;
-  if (mode == ExplainMode::kExtended) text = str_cat("== Analyzed Logical Plan ==\n", to_text(plan), "\n");
-  text += "== Physical Plan ==\n";
-  if (mode != ExplainMode::kAnalyze) return text + to_text(physical);
-  with_query(physical, [&](Query& query) {
-    query.run([](const Batch&) {});
-    text += query.profile();
-  });
-  return text;
 }
 }  // namespace skiff

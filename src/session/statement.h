@@ -1,4 +1,5 @@
 #pragma once
+#include <atomic>
 #include <functional>
 #include <mutex>
 
@@ -14,6 +15,7 @@
 
 namespace skiff {
 struct Observation;
+class QueryRecord;
 
 struct ObservedMetrics {
   std::string name;
@@ -23,7 +25,7 @@ struct ObservedMetrics {
 };
 
 /// One request's work in a session, under the settings and the clock of the moment it began: the way from
-/// a plan through the analyzer and the optimizer to the engine. Only `cancel` may come from another thread.
+/// a plan through the analyzer and the optimizer to the engine. Only `cancel` and `record` may come from another thread.
 /// The session must outlive it.
 class Statement {
  public:
@@ -48,13 +50,18 @@ class Statement {
   std::vector<Batch> collect(const PlanPtr& plan);
   /// Fills in the schema of `target`.
   void write(const PlanPtr& plan, FileWrite target);
-  std::string explain(const PlanPtr& plan, ExplainMode mode);
+
+  /// The text is free of secrets.
+  std::string explain(const PlanPtr& unresolved, ExplainMode mode);
 
   /// What the plans that have run so far have observed.
   const std::vector<ObservedMetrics>& observed() const { return observed_; }
 
   /// The query that is running, and any later one, throws OPERATION_CANCELED.
   void cancel();
+  void throw_if_cancelled() const;
+  /// What its queries have done, and the secrets to keep out of what is said of it.
+  const std::shared_ptr<QueryRecord>& record() const { return record_; }
 
  private:
   // kept_rows.cpp
@@ -64,7 +71,6 @@ class Statement {
   PlanPtr read_cache(const PlanPtr& mark, Running running);
   PlanPtr observe(const Observation& node);
 
-  void throw_if_cancelled();
   PlanPtr optimized(const PlanPtr& plan, bool partitions_observed = false, Running running = Running::kYes);
   void with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use);
 
@@ -73,7 +79,8 @@ class Statement {
   NameRules names_;
   std::mutex mutex_;
   Query* running_ = nullptr;
-  bool cancelled_ = false;
+  std::atomic<bool> cancelled_{false};
+  const std::shared_ptr<QueryRecord> record_;
   std::vector<int64_t> filling_;  ///< The cache entries that are being computed.
   std::vector<ObservedMetrics> observed_;
 };

@@ -80,9 +80,13 @@ PlanPtr CommandParser::command() {
   if (in_.accept("reset")) return plan(ResetSetting{setting_key()});
   if (in_.accept("explain")) {
     ExplainMode mode = ExplainMode::kSimple;
-    if (in_.at("extended")) mode = ExplainMode::kExtended;
-    if (in_.at("analyze")) mode = ExplainMode::kAnalyze;
-    in_.accept_any({"extended", "analyze", "formatted", "cost", "codegen"});
+    for (const auto& [word, named] : {std::pair("extended", ExplainMode::kExtended),
+                                      {"codegen", ExplainMode::kCodegen},
+                                      {"cost", ExplainMode::kCost},
+                                      {"formatted", ExplainMode::kFormatted},
+                                      {"analyze", ExplainMode::kAnalyze}}) {
+      if (mode == ExplainMode::kSimple && in_.accept(word)) mode = named;
+    }
     const TokenCursor::Nesting nesting(in_);
     return plan(Explain{grammar_.statement(), mode});
   }

@@ -28,6 +28,9 @@ struct ResetSetting {
 enum class ExplainMode : uint8_t {
   kSimple,
   kExtended,
+  kCodegen,
+  kCost,
+  kFormatted,
   kAnalyze,  ///< Runs the query, and shows what each operator did.
 };
 

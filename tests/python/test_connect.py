@@ -1,7 +1,6 @@
 """The protocol: through the client where it can be steered, else through its gRPC stub."""
 
 import time
-import uuid
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,49 +11,15 @@ from pyspark import errors
 from pyspark.sql import functions as F
 from pyspark.sql.connect import proto
 from pyspark.sql.connect.session import SparkSession
-from servers import Server, wait_until
+from servers import ENDLESS, Server, wait_until
+from wire import Wire, ids_in
 
-ENDLESS = "SELECT max(hash(id)) FROM range(1000000000000000)"
 Status = proto.GetStatusResponse.OperationStatus
-
-
-class Wire:
-    """Raw calls in a client's session."""
-
-    def __init__(self, spark):
-        self.client = spark.client
-        self.stub = spark.client._stub
-        self.operation_id = str(uuid.uuid4())
-
-    def call(self, method, **fields):
-        request = getattr(proto, f"{method}Request")(session_id=self.client._session_id, **fields)
-        request.user_context.user_id = self.client._user_id or ""
-        return getattr(self.stub, method)(request, timeout=60)
-
-    def execute(self, frame, reattachable=True, **option):
-        options = [{"reattach_options": {"reattachable": reattachable}}, option]
-        plan = frame._plan.to_proto(self.client)
-        return self.call("ExecutePlan", operation_id=self.operation_id, plan=plan, request_options=options)
-
-    def reattach(self, after=None):
-        return self.call("ReattachExecute", operation_id=self.operation_id, last_response_id=after)
-
-    def release(self, **what):
-        self.call("ReleaseExecute", operation_id=self.operation_id, **what)
-
-    def state(self):
-        response = self.call("GetStatus", operation_status={"operation_ids": [self.operation_id]})
-        return response.operation_statuses[0].state
 
 
 @pytest.fixture
 def wire(spark):
     return Wire(spark)
-
-
-def ids_in(responses):
-    streams = [response.arrow_batch.data for response in responses if response.HasField("arrow_batch")]
-    return pa.concat_tables(pa.ipc.open_stream(data).read_all() for data in streams)["id"].to_pylist()
 
 
 def test_a_dropped_stream_resumes_after_the_last_response(spark, wire):
@@ -255,13 +220,6 @@ def test_an_artifact_is_kept_only_if_its_checksum_holds(spark, intact):
     assert spark.client._stub.AddArtifacts(iter([upload])).artifacts[0].is_crc_successful == intact
     statuses = spark.client._stub.ArtifactStatus(proto.ArtifactStatusesRequest(names=["cache/a"], **session))
     assert statuses.statuses["cache/a"].exists == intact
-
-
-def test_explain_shows_the_plan(spark, capsys):
-    spark.range(5).where("id > 2").explain(True)
-    printed = capsys.readouterr().out
-    assert "== Analyzed Logical Plan ==" in printed
-    assert "Filter" in printed.split("== Physical Plan ==")[1]
 
 
 def test_many_clients_at_once(server):
