@@ -39,7 +39,9 @@ def _names(size: int) -> list[str]:
 
 
 def _sql(start: str, item: str, separator: str, end: str = "") -> Shape:
-    return lambda spark, size: spark.sql(start + separator.join(item.format(n=n, next=n + 1) for n in range(size)) + end)
+    return lambda spark, size: spark.sql(
+        start + separator.join(item.format(n=n, next=n + 1) for n in range(size)) + end
+    )
 
 
 def _common_tables(spark: SparkSession, size: int) -> DataFrame:
@@ -53,7 +55,11 @@ SHAPES: dict[str, tuple[Shape, int, int]] = {
     "chain: add a column": (_chain(lambda frame, n: frame.withColumn(f"c{n}", F.col("id") + n)), 1000, 1000),
     "chain: filter": (_chain(lambda frame, n: frame.where(F.col("id") != 2 * n)), 1000, 500),
     "chain: filter and select": (
-        _chain(lambda frame, n: frame.where(F.col("id") != -n) if n % 2 else frame.select((F.col("id") + 1).alias("id"))),
+        _chain(
+            lambda frame, n: (
+                frame.where(F.col("id") != -n) if n % 2 else frame.select((F.col("id") + 1).alias("id"))
+            )
+        ),
         1000,
         1000,
     ),
@@ -62,16 +68,38 @@ SHAPES: dict[str, tuple[Shape, int, int]] = {
     "union by name": (_union(lambda left, right: left.unionByName(right)), 2000, 4000),
     "union in SQL": (_sql("", "SELECT {n} AS n, 'x{n}' AS s", " UNION ALL "), 2000, 2000),
     "distinct union in SQL": (_sql("", "SELECT {n} AS n", " UNION "), 2000, 2000),
-    "columns: select": (lambda spark, size: _wide(spark, size).select(_names(size)).where("c0 > 4"), 10_000, 5),
-    "columns: aggregate": (lambda spark, size: _wide(spark, size).groupBy("c0").agg(*map(F.sum, _names(size))), 10_000, 10),
+    "columns: select": (
+        lambda spark, size: _wide(spark, size).select(_names(size)).where("c0 > 4"),
+        10_000,
+        5,
+    ),
+    "columns: aggregate": (
+        lambda spark, size: _wide(spark, size).groupBy("c0").agg(*map(F.sum, _names(size))),
+        10_000,
+        10,
+    ),
     "columns: join and sort": (
-        lambda spark, size: _wide(spark, size).join(spark.range(5).toDF("c0"), "c0").orderBy("c1"), 10_000, 5),
+        lambda spark, size: _wide(spark, size).join(spark.range(5).toDF("c0"), "c0").orderBy("c1"),
+        10_000,
+        5,
+    ),
     "columns: distinct": (lambda spark, size: _wide(spark, size).distinct(), 10_000, 10),
     "columns: replace all": (
-        lambda spark, size: _wide(spark, size).withColumns({name: -F.col(name) for name in _names(size)}), 10_000, 10),
+        lambda spark, size: _wide(spark, size).withColumns({name: -F.col(name) for name in _names(size)}),
+        10_000,
+        10,
+    ),
     "columns in SQL": (_sql("SELECT ", "id + {n} AS c{n}", ", ", " FROM range(10) ORDER BY c0"), 10_000, 10),
-    "IN list": (lambda spark, size: spark.range(0, 10**7, 10).where(F.col("id").isin(list(range(size)))), 100_000, 10_000),
-    "IN list in SQL": (_sql("SELECT * FROM range(0, 1000000, 10) WHERE string(id) IN (", "'{n}'", ", ", ")"), 100_000, 10_000),
+    "IN list": (
+        lambda spark, size: spark.range(0, 10**7, 10).where(F.col("id").isin(list(range(size)))),
+        100_000,
+        10_000,
+    ),
+    "IN list in SQL": (
+        _sql("SELECT * FROM range(0, 1000000, 10) WHERE string(id) IN (", "'{n}'", ", ", ")"),
+        100_000,
+        10_000,
+    ),
 }
 
 
@@ -107,7 +135,8 @@ def time_shapes(threads: int, repeats: int) -> Figures:
         spark = server.connect()
         return {
             f"{share:g}x": {
-                f"{name}, {size:,}": 1000 * with_deep_stack(functools.partial(run_shape, spark, shape, int(size * share), repeats))[0]
+                f"{name}, {size:,}": 1000
+                * with_deep_stack(functools.partial(run_shape, spark, shape, int(size * share), repeats))[0]
                 for name, (shape, size, _) in SHAPES.items()
             }
             for share in SHARES
@@ -123,7 +152,8 @@ _LONG = {
     "scan": "SELECT max(hash(id)) FROM range(1000000000000000)",
     "group-by": "SELECT max(n) FROM (SELECT count(*) n FROM range(1000000000000) GROUP BY xxhash64(id) % 5000000)",
     "sorts": " UNION ALL ".join(
-        f"SELECT max(n) FROM (SELECT rank() OVER (ORDER BY xxhash64(id, {n})) n FROM range(20000000))" for n in range(200)
+        f"SELECT max(n) FROM (SELECT rank() OVER (ORDER BY xxhash64(id, {n})) n FROM range(20000000))"
+        for n in range(200)
     ),
 }
 
@@ -154,7 +184,9 @@ def time_neighbours(threads: int) -> Figures:
     with serve("skiff", threads) as server:
         short = server.connect()
         alone = {name: _median_ms(short, sql) for name, sql in _SHORT.items()}
-        return {"alone": alone} | {f"beside {name}": _beside(server, short, sql) for name, sql in _LONG.items()}
+        return {"alone": alone} | {
+            f"beside {name}": _beside(server, short, sql) for name, sql in _LONG.items()
+        }
 
 
 def time_cancels(threads: int) -> Figures:

@@ -30,25 +30,81 @@ PATIENCE_SECONDS = 1  # Then the call is cancelled, which must end its query.
 CANCEL_SECONDS = 20
 COLUMNS = ["id", "s", "d", "m", "a", "p", "r", "t", "b", "r.x", "*", "r.*", "v.id"]
 WORDS = [
-    *["", "`", "``", "a.b.c", ".", "é", "\0", "%", "(", "[a-", "v", "w", "default", "inner", "left", "backward", "{}"],
-    *["int", "string", "array<int>", "map<int,int>", "decimal(38,38)", "x int, y string", "void", "variant", "UTC"],
-    *["parquet", "csv", "json", "text", "SELECT * FROM v", "SELECT :a, ?", "id > 1", "50%", "mean", "1 day", "yyyy"],
+    *[
+        "",
+        "`",
+        "``",
+        "a.b.c",
+        ".",
+        "é",
+        "\0",
+        "%",
+        "(",
+        "[a-",
+        "v",
+        "w",
+        "default",
+        "inner",
+        "left",
+        "backward",
+        "{}",
+    ],
+    *[
+        "int",
+        "string",
+        "array<int>",
+        "map<int,int>",
+        "decimal(38,38)",
+        "x int, y string",
+        "void",
+        "variant",
+        "UTC",
+    ],
+    *[
+        "parquet",
+        "csv",
+        "json",
+        "text",
+        "SELECT * FROM v",
+        "SELECT :a, ?",
+        "id > 1",
+        "50%",
+        "mean",
+        "1 day",
+        "yyyy",
+    ],
 ]
 INTEGERS = [0, 0, 1, 1, 1, 2, 2, 3, 7, -1, -1, 39, 1000, 2**31 - 1, -(2**31)]
 REALS = [0.0, 0.5, 1.0, -1.0, 1e30, math.inf, math.nan]
 
 
 def seed_frames(spark):
-    row = (1, "x", 1.5, decimal.Decimal("2.50"), [1, None], {"k": 1}, (1, "y"), datetime.datetime(2020, 1, 2), b"b")
+    row = (
+        1,
+        "x",
+        1.5,
+        decimal.Decimal("2.50"),
+        [1, None],
+        {"k": 1},
+        (1, "y"),
+        datetime.datetime(2020, 1, 2),
+        b"b",
+    )
     schema = "id long, s string, d double, m decimal(9,2), a array<int>, p map<string,int>, r struct<x:int,y:string>"
     data = spark.createDataFrame([row, (2, *[None] * 8), row], f"{schema}, t timestamp, b binary")
     data.createTempView("v")
     plain, numbers = spark.table("v").select("id", "s", "d"), spark.range(0, 9, 2, 2)
     frame = Window.partitionBy("s").orderBy("id")
     return [
-        data.select(F.col("r.x"), F.col("a")[0], F.col("r").withField("z", F.lit([1, 2])), F.col("m").cast("int")),
-        data.select(F.transform("a", lambda x, i: x + i), F.explode("p"), F.when(F.col("id").isin(1, 2), "s")),
-        data.select(F.lit(row[3]), F.lit(row[7]), F.lit(datetime.timedelta(1)), F.substring("s", 1, 2), data["*"]),
+        data.select(
+            F.col("r.x"), F.col("a")[0], F.col("r").withField("z", F.lit([1, 2])), F.col("m").cast("int")
+        ),
+        data.select(
+            F.transform("a", lambda x, i: x + i), F.explode("p"), F.when(F.col("id").isin(1, 2), "s")
+        ),
+        data.select(
+            F.lit(row[3]), F.lit(row[7]), F.lit(datetime.timedelta(1)), F.substring("s", 1, 2), data["*"]
+        ),
         data.select(F.aggregate("a", F.lit(0), lambda x, y: x + y), F.to_json("r"), F.window("t", "1 day")),
         plain.where("id > 0").orderBy(F.desc("s")).offset(1).limit(2),
         plain.groupBy("s").agg(F.sum("d"), F.count_distinct("id"), F.percentile_approx("d", 0.5)),
@@ -56,18 +112,30 @@ def seed_frames(spark):
         plain.groupingSets([["s"], []], "s").count(),
         plain.groupBy("s").pivot("id", [1, 2]).max("d"),
         plain.unpivot("s", ["id", "d"], "k", "n"),
-        plain.select(F.sum("d").over(frame.rowsBetween(-1, 1)), F.lag("s", 1).over(frame), F.ntile(2).over(frame)),
+        plain.select(
+            F.sum("d").over(frame.rowsBetween(-1, 1)), F.lag("s", 1).over(frame), F.ntile(2).over(frame)
+        ),
         plain.select(F.max("d").over(frame.rangeBetween(-1, 1))),
         plain.join(numbers, "id", "full").drop("d").withColumnRenamed("s", "w").dropDuplicates(["w"]),
-        plain.join(numbers.hint("broadcast"), plain.id < numbers.id, "left_anti").alias("w").toDF("a", "b", "c"),
+        plain.join(numbers.hint("broadcast"), plain.id < numbers.id, "left_anti")
+        .alias("w")
+        .toDF("a", "b", "c"),
         plain.lateralJoin(numbers.where(F.col("id") > F.col("d").outer())),
-        plain.where(numbers.where(F.col("id") > F.col("d").outer()).exists()).withColumn("n", numbers.limit(1).scalar()),
+        plain.where(numbers.where(F.col("id") > F.col("d").outer()).exists()).withColumn(
+            "n", numbers.limit(1).scalar()
+        ),
         plain.where(F.col("id").isin(numbers)),
         plain.unionByName(numbers, allowMissingColumns=True).exceptAll(plain).intersect(plain),
         plain.sample(True, 0.5, 1).repartition(3, "s").repartitionByRange(2, "id").coalesce(1),
         plain.fillna(0).dropna(thresh=1).replace("x", "y").sampleBy("s", {"y": 1.0}, 1),
         plain.to(plain.select("s", "id").schema).observe("seen", F.count("id")),
-        *[plain.describe(), plain.summary("50%"), plain.crosstab("s", "id"), plain.freqItems(["s"]), plain.transpose()],
+        *[
+            plain.describe(),
+            plain.summary("50%"),
+            plain.crosstab("s", "id"),
+            plain.freqItems(["s"]),
+            plain.transpose(),
+        ],
         spark.tvf.stack(F.lit(2), F.lit(1), F.lit(2)),
         spark.sql("SELECT :a FROM v", {"a": 1}),
         spark.read.schema("x int").option("header", "true").csv("file"),
@@ -119,7 +187,9 @@ class Plans:
     def damaged(self, data):
         data = bytearray(data)
         for _ in range(self.random.randint(1, 3)):
-            data[self.random.randrange(len(data))] = self.random.choice([0, 1, 127, 255, self.random.randrange(256)])
+            data[self.random.randrange(len(data))] = self.random.choice(
+                [0, 1, 127, 255, self.random.randrange(256)]
+            )
         return bytes(data[: self.random.choice([None, None, None, len(data) // 2 + 1])])
 
     def set_field(self, message, field, depth):
@@ -155,7 +225,9 @@ class Plans:
         for _ in range(self.random.choice([1, 1, 2, 4])):
             message = self.random.choice([each for each in messages_in(root) if each.DESCRIPTOR.fields])
             present = [field for field, _ in message.ListFields()]
-            field = self.random.choice(self.random.choice([present, present, []]) or message.DESCRIPTOR.fields)
+            field = self.random.choice(
+                self.random.choice([present, present, []]) or message.DESCRIPTOR.fields
+            )
             if self.random.random() < 0.2:
                 message.ClearField(field.name)
             else:
@@ -174,11 +246,15 @@ class Plans:
 
     def next_request(self):
         """A method's name and its request, which lacks the session."""
-        way = self.random.choices(["mutate", "random", "call", "command", "analyze", "bytes"], [8, 4, 4, 1, 1, 2])[0]
+        way = self.random.choices(
+            ["mutate", "random", "call", "command", "analyze", "bytes"], [8, 4, 4, 1, 1, 2]
+        )[0]
         request = proto.ExecutePlanRequest()
         if way == "analyze":
             request = proto.AnalyzePlanRequest()
-            self.set_field(request, self.random.choice(request.DESCRIPTOR.oneofs_by_name["analyze"].fields), 5)
+            self.set_field(
+                request, self.random.choice(request.DESCRIPTOR.oneofs_by_name["analyze"].fields), 5
+            )
         elif way == "command":
             self.fill(request.plan.command, 4)
         elif way == "random":
@@ -188,7 +264,9 @@ class Plans:
         else:
             request.plan.root.CopyFrom(self.random.choice(self.seeds))
             if way == "bytes":  # Only a relation's, which cannot write.
-                return "ExecutePlan", as_field(3, as_field(1, self.damaged(request.plan.root.SerializeToString())))
+                return "ExecutePlan", as_field(
+                    3, as_field(1, self.damaged(request.plan.root.SerializeToString()))
+                )
             self.mutate(request.plan.root)
         confine_paths(request)
         return request.DESCRIPTOR.name.removesuffix("Request"), request.SerializeToString(deterministic=True)
@@ -224,11 +302,16 @@ def run(seed, count):
             file.write("x\n1\n")
         with server.session() as spark, own_channel(server) as channel:
             plans = Plans(spark, seed)
-            ids = {"session_id": spark.client._session_id, "user_context": {"user_id": spark.client._user_id or ""}}
+            ids = {
+                "session_id": spark.client._session_id,
+                "user_context": {"user_id": spark.client._user_id or ""},
+            }
             for number in range(count):
                 if number % 100 == 0:  # A clone has the view, whatever the plans before did to theirs.
                     own = ids | {"session_id": str(uuid.uuid4())}
-                    spark.client._stub.CloneSession(proto.CloneSessionRequest(**ids, new_session_id=own["session_id"]))
+                    spark.client._stub.CloneSession(
+                        proto.CloneSessionRequest(**ids, new_session_id=own["session_id"])
+                    )
                 method, request = plans.next_request()
                 outcome = send(channel, method, proto.ExecutePlanRequest(**own).SerializeToString() + request)
                 outcomes[outcome] += 1

@@ -52,7 +52,9 @@ class Server:
     def get(self, path, **headers):
         """The body of an answer from the page's port."""
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(urllib.request.Request(self.page_url + path, headers=headers), timeout=60) as response:
+        with opener.open(
+            urllib.request.Request(self.page_url + path, headers=headers), timeout=60
+        ) as response:
             return response.read().decode()
 
     def metrics(self):

@@ -68,7 +68,9 @@ def expect_error(condition, run):
 
 def aggregate(user):
     size, groups = user.size(2_000_000), user.size()
-    sums = user.spark.range(size).groupBy((F.col("id") % groups).cast("string")).agg(F.sum("id").alias("part"))
+    sums = (
+        user.spark.range(size).groupBy((F.col("id") % groups).cast("string")).agg(F.sum("id").alias("part"))
+    )
     assert tuple(sums.agg(F.count("*"), F.sum("part")).first()) == (min(size, groups), triangle(size))
 
 
@@ -85,7 +87,9 @@ def sort(user):
 
 def window(user):
     size = user.size()
-    ranks = user.spark.range(size).select("id", F.row_number().over(Window.partitionBy(F.col("id") % 3).orderBy("id")).alias("n"))
+    ranks = user.spark.range(size).select(
+        "id", F.row_number().over(Window.partitionBy(F.col("id") % 3).orderBy("id")).alias("n")
+    )
     assert ranks.where("n = id div 3 + 1").count() == size
 
 
@@ -139,7 +143,9 @@ def error(user):
 
 
 def cancel(user):
-    frame = user.random.choice([user.spark.sql(ENDLESS), user.spark.range(10**14).groupBy(F.col("id") % 100_003).count()])
+    frame = user.random.choice(
+        [user.spark.sql(ENDLESS), user.spark.range(10**14).groupBy(F.col("id") % 100_003).count()]
+    )
     wire = Wire(user.spark)
     stream = wire.execute(frame)
     time.sleep(user.random.random() / 10)
@@ -222,7 +228,11 @@ def excess(start, now, any_memory):
     allowed = {"sessions": 0, "queries": 0, "descriptors": 8, "counted bytes": ALLOWED_GROWTH_KIB << 10}
     if not any_memory:
         allowed["anonymous KiB"] = ALLOWED_GROWTH_KIB
-    return [f"{name} went from {start[name]} to {now[name]}" for name, more in allowed.items() if now[name] > start[name] + more]
+    return [
+        f"{name} went from {start[name]} to {now[name]}"
+        for name, more in allowed.items()
+        if now[name] > start[name] + more
+    ]
 
 
 def run(seconds, sessions, any_memory=False):

@@ -37,7 +37,8 @@ void add_engine_options(CLI::App& command, CommandLine& options) {
             for (const std::string& pair : pairs) {
               const size_t equals = pair.find('=');
               if (equals == std::string::npos)
-                throw CLI::ValidationError("--conf", "write KEY=VALUE, not " + pair.substr(0, pair.find_first_of(" :")));
+                throw CLI::ValidationError(
+                    "--conf", "write KEY=VALUE, not " + pair.substr(0, pair.find_first_of(" :")));
               options.settings[pair.substr(0, equals)] = pair.substr(equals + 1);
             }
           },
@@ -60,22 +61,38 @@ void add_serve_options(CLI::App& serve, CommandLine& options) {
       ->default_val(3600)
       ->check(CLI::Range(int64_t{1}, kSecondsPerYear).description(""))
       ->envname("SKIFF_SESSION_TIMEOUT");
-  serve.add_flag("--until-input-ends", options.until_input_ends, "Serve one program: stop when standard input is closed");
+  serve.add_flag("--until-input-ends", options.until_input_ends,
+                 "Serve one program: stop when standard input is closed");
   serve.add_option("--token-file", options.token_file, "Holds the token that clients must send")
-      ->check(CLI::ExistingFile)->envname("SKIFF_TOKEN_FILE");
-  CLI::Option* certificate = serve.add_option("--tls-cert", options.certificate_file, "A certificate chain in PEM")
-      ->check(CLI::ExistingFile)->envname("SKIFF_TLS_CERT");
+      ->check(CLI::ExistingFile)
+      ->envname("SKIFF_TOKEN_FILE");
+  CLI::Option* certificate =
+      serve.add_option("--tls-cert", options.certificate_file, "A certificate chain in PEM")
+          ->check(CLI::ExistingFile)
+          ->envname("SKIFF_TLS_CERT");
   certificate->needs(serve.add_option("--tls-key", options.key_file, "Its private key in PEM")
-      ->check(CLI::ExistingFile)->envname("SKIFF_TLS_KEY")->needs(certificate));
-  serve.add_option("--ui-port", options.page_port, "Of the web page and metrics. By default 4040 or the next free one")
+                         ->check(CLI::ExistingFile)
+                         ->envname("SKIFF_TLS_KEY")
+                         ->needs(certificate));
+  serve
+      .add_option("--ui-port", options.page_port,
+                  "Of the web page and metrics. By default 4040 or the next free one")
       ->envname("SKIFF_UI_PORT");
   serve.add_flag("--no-ui", "Serve no web page or metrics")->envname("SKIFF_NO_UI");
   serve.add_option("--max-sessions", options.max_sessions, "How many may be open at once")
-      ->capture_default_str()->check(CLI::Range(1, 1'000'000).description(""))->envname("SKIFF_MAX_SESSIONS");
-  serve.add_option("--drain-timeout", options.drain_timeout_seconds, "Seconds that queries get to finish after SIGTERM")
-      ->capture_default_str()->check(CLI::Range(int64_t{0}, kSecondsPerYear).description(""))->envname("SKIFF_DRAIN_TIMEOUT");
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->envname("SKIFF_MAX_SESSIONS");
+  serve
+      .add_option("--drain-timeout", options.drain_timeout_seconds,
+                  "Seconds that queries get to finish after SIGTERM")
+      ->capture_default_str()
+      ->check(CLI::Range(int64_t{0}, kSecondsPerYear).description(""))
+      ->envname("SKIFF_DRAIN_TIMEOUT");
   serve.add_option("--log-level", options.log_level, "Of the JSON lines on standard error")
-      ->capture_default_str()->check(CLI::IsMember({"info", "warning", "off"}))->envname("SKIFF_LOG_LEVEL");
+      ->capture_default_str()
+      ->check(CLI::IsMember({"info", "warning", "off"}))
+      ->envname("SKIFF_LOG_LEVEL");
 }
 
 /// One program's server shares the program's terminal and ends with it, so it has quieter defaults.

@@ -10,7 +10,8 @@
 namespace skiff {
 std::string read_credential(const std::string& path) {
   std::ostringstream text;
-  if (!(text << std::ifstream(path).rdbuf())) throw std::runtime_error("cannot read " + path + ", or it is empty");
+  if (!(text << std::ifstream(path).rdbuf()))
+    throw std::runtime_error("cannot read " + path + ", or it is empty");
   return text.str();
 }
 
@@ -31,7 +32,8 @@ bool is_on_loopback(int socket) {
   sockaddr_storage address{};
   socklen_t size = sizeof(address);
   if (getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size) != 0) return false;
-  if (address.ss_family == AF_INET6) return IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<sockaddr_in6&>(address).sin6_addr);
+  if (address.ss_family == AF_INET6)
+    return IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<sockaddr_in6&>(address).sin6_addr);
   return ntohl(reinterpret_cast<sockaddr_in&>(address).sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 }  // namespace skiff

@@ -44,10 +44,14 @@ std::string listen_on(const CommandLine& options, uint16_t port, const char* var
           bind(listener, address->ai_addr, address->ai_addrlen) == 0,
       failure);
   if (token_of(options).empty() && !is_on_loopback(listener)) {
-    throw std::runtime_error(str_cat("listening on ", host, " needs a token, since a client can run code and read "
-                                     "files as this user. Give --token-file, or set ", kTokenVariable, '.'));
+    throw std::runtime_error(str_cat("listening on ", host,
+                                     " needs a token, since a client can run code and read "
+                                     "files as this user. Give --token-file, or set ",
+                                     kTokenVariable, '.'));
   }
-  require(listen(listener, SOMAXCONN) == 0 && getsockname(listener, address->ai_addr, &address->ai_addrlen) == 0, failure);
+  require(
+      listen(listener, SOMAXCONN) == 0 && getsockname(listener, address->ai_addr, &address->ai_addrlen) == 0,
+      failure);
   setenv(variable, std::to_string(*unless_kept.release()).c_str(), 1);
   char bound_port[NI_MAXSERV] = {};
   getnameinfo(address->ai_addr, address->ai_addrlen, nullptr, 0, bound_port, sizeof(bound_port),
@@ -100,7 +104,8 @@ std::string python_program() {
   const CommandLine options = parse_command_line(count, arguments);
   if (options.command == CommandLine::Command::kPython) become_python(count, arguments);
   if (options.command == CommandLine::Command::kSql) become_engine(arguments);
-  std::string lines = str_cat("Skiff is listening on sc://", listen_on(options, options.port, kListenerVariable), '\n');
+  std::string lines =
+      str_cat("Skiff is listening on sc://", listen_on(options, options.port, kListenerVariable), '\n');
   unsetenv(kPageListenerVariable);
   if (options.page) {
     lines += str_cat("Its page is at ", options.certificate_file.empty() ? "http://" : "https://",

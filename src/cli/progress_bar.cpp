@@ -36,7 +36,8 @@ void ProgressBar::draw(const QueryRecord& record) {
   if (stops_within(kFirstDelay)) return;
   do {
     const Progress progress = progress_of(record.latest());
-    const double share = static_cast<double>(progress.done) / static_cast<double>(std::max<int64_t>(progress.total, 1));
+    const double share =
+        static_cast<double>(progress.done) / static_cast<double>(std::max<int64_t>(progress.total, 1));
     const auto filled = static_cast<size_t>(share * kBarWidth);
     std::cerr << str_cat(kWipeLine, '[', std::string(filled, '='), std::string(kBarWidth - filled, ' '), "] ",
                          static_cast<int>(share * 100), "%  ",

@@ -49,7 +49,10 @@ void allow_most_descriptors() {
 class Acceptor {
  public:
   Acceptor(Service& service, Transport& transport, int listener, bool until_input_ends)
-      : service_(service), transport_(transport), listener_(listener), input_(until_input_ends ? STDIN_FILENO : -1) {
+      : service_(service),
+        transport_(transport),
+        listener_(listener),
+        input_(until_input_ends ? STDIN_FILENO : -1) {
     const sigset_t signals = stop_signals();
     signals_ = signalfd(-1, &signals, SFD_CLOEXEC);
   }
@@ -61,10 +64,12 @@ class Acceptor {
     if (signalfd_siginfo taken{}; waits[0].revents != 0 && read(signals_, &taken, sizeof(taken)) > 0)
       return static_cast<int>(taken.ssi_signo);
     if (waits[1].revents != 0) return SIGINT;
-    if (const int connection = accept4(listener_, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC); connection >= 0) {
+    if (const int connection = accept4(listener_, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        connection >= 0) {
       transport_.adopt(connection);
     } else if (errno != EAGAIN) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));  // Out of descriptors, until a client leaves.
+      std::this_thread::sleep_for(
+          std::chrono::milliseconds(10));  // Out of descriptors, until a client leaves.
     }
     if (SteadyClock::now() >= expire_at_) {
       service_.expire();
@@ -102,8 +107,8 @@ Guard guard_of(const CommandLine& options) {
     check_certificate(guard);
   } catch (const std::invalid_argument& problem) {
     throw SparkError(ErrorKind::kIllegalArgument, "",
-                     str_cat("Cannot use ", options.certificate_file, " and ", options.key_file, " for TLS: ",
-                             problem.what(), '.'));
+                     str_cat("Cannot use ", options.certificate_file, " and ", options.key_file,
+                             " for TLS: ", problem.what(), '.'));
   }
   return guard;
 }
@@ -129,14 +134,19 @@ void serve(Runtime& runtime, const CommandLine& options) {
   const Guard guard = guard_of(options);
   Log log(level_named(options.log_level));
   Activity activity(log, page_listener >= 0);
-  const ServerContext context{runtime, activity, log, guard.token, std::chrono::seconds(options.session_timeout_seconds),
+  const ServerContext context{runtime,
+                              activity,
+                              log,
+                              guard.token,
+                              std::chrono::seconds(options.session_timeout_seconds),
                               options.max_sessions};
   Service service(context);
   Transport transport(service.methods(), guard, log);
   const ServerView view{runtime.engine, activity, log, [&] { return service.sessions(); }};
   std::optional<HttpServer> page;
   if (page_listener >= 0)
-    page.emplace(page_listener, guard, std::bind_front(answer_page_request, std::cref(view), std::cref(guard)));
+    page.emplace(page_listener, guard,
+                 std::bind_front(answer_page_request, std::cref(view), std::cref(guard)));
   log.write(LogLevel::kInfo, "started",
             JsonObject()
                 .number("threads", runtime.options.threads)

@@ -48,8 +48,10 @@ void run_sql(Runtime& runtime, const CommandLine& options) {
     ProgressBar bar(statement.record());
     PlanPtr plan = statement.parse(text);
     if (auto result = run_if_command(statement, plan)) plan = scan_local(statement, std::move(*result));
-    statement.run(statement.analyze(plan),
-                  [&](const Batch& batch) { bar.stop(); print_rows(batch, statement.settings()); });
+    statement.run(statement.analyze(plan), [&](const Batch& batch) {
+      bar.stop();
+      print_rows(batch, statement.settings());
+    });
     if (!std::cout.flush())
       throw SparkError(ErrorKind::kSpark, "TASK_WRITE_FAILED", "Cannot write the rows.");
   }

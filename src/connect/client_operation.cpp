@@ -22,8 +22,12 @@ SparkError cursor_error(std::string_view reason, std::string_view message) {
 
 ClientOperation::ClientOperation(Session& session, std::string id, std::vector<std::string> tags,
                                  bool reattachable)
-    : id(std::move(id)), tags(std::move(tags)), reattachable(reattachable), statement(session),
- max_sent_bytes_(std::clamp(session.runtime.options.memory_limit_bytes / kSentShareOfMemory, kLeastSentBytes, kMostSentBytes)) {}
+    : id(std::move(id)),
+      tags(std::move(tags)),
+      reattachable(reattachable),
+      statement(session),
+      max_sent_bytes_(std::clamp(session.runtime.options.memory_limit_bytes / kSentShareOfMemory,
+                                 kLeastSentBytes, kMostSentBytes)) {}
 
 std::string ClientOperation::response_id(size_t number) const { return str_cat(id, "/", number); }
 
@@ -74,7 +78,8 @@ void ClientOperation::fail(RpcFailure failure) {
   changed_.notify_all();
 }
 
-void ClientOperation::send_to(RpcCall& call, const std::string& last_response_id, const ProgressReports& progress) {
+void ClientOperation::send_to(RpcCall& call, const std::string& last_response_id,
+                              const ProgressReports& progress) {
   std::unique_lock lock(mutex_);
   const size_t next = last_response_id.empty() ? 0 : count_through(last_response_id);
   attached_ = &call;
@@ -88,7 +93,8 @@ void ClientOperation::send_to(RpcCall& call, const std::string& last_response_id
   send_from(next, call, progress, lock);
 }
 
-void ClientOperation::send_from(size_t next, RpcCall& call, const ProgressReports& progress, std::unique_lock<std::mutex>& lock) {
+void ClientOperation::send_from(size_t next, RpcCall& call, const ProgressReports& progress,
+                                std::unique_lock<std::mutex>& lock) {
   const bool reports = progress.interval.count() > 0;
   const auto wait = reports ? std::min(progress.interval, kLookForClientEvery) : kLookForClientEvery;
   auto report_at = Clock::now() + progress.interval;

@@ -60,7 +60,8 @@ class ClientOperation {
   void drop_oldest();
   /// False if the call is to send no more.
   bool send_one(size_t index, RpcCall& call, std::unique_lock<std::mutex>& lock);
-  void send_from(size_t next, RpcCall& call, const ProgressReports& progress, std::unique_lock<std::mutex>& lock);
+  void send_from(size_t next, RpcCall& call, const ProgressReports& progress,
+                 std::unique_lock<std::mutex>& lock);
 
   const size_t max_sent_bytes_;
   mutable std::mutex mutex_;

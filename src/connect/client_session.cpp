@@ -40,11 +40,18 @@ SparkError session_closed(const std::string& id) {
 }
 
 ClientSession::ClientSession(const ServerContext& context, const SessionKey& key)
-    : context(context), id(key.id), user(key.user), session(context.runtime),
+    : context(context),
+      id(key.id),
+      user(key.user),
+      session(context.runtime),
       client_type_(Secrets().hide(shortened(key.client_type, kMaxClientTypeBytes))) {}
 
 ClientSession::ClientSession(const ClientSession& other, const SessionKey& key)
-    : context(other.context), id(key.id), user(key.user), session(other.session), client_type_(other.client_type_) {
+    : context(other.context),
+      id(key.id),
+      user(key.user),
+      session(other.session),
+      client_type_(other.client_type_) {
   const std::scoped_lock lock(other.mutex_);
   local_data_ = other.local_data_;
   local_bytes_ = other.local_bytes_;

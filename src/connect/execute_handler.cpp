@@ -228,8 +228,9 @@ void execute_plan(ClientSession& client, ClientOperation& operation,
                   const proto::ExecutePlanRequest& request) {
   try {
     Execution execution(client, operation, request);
-    run_tracked(client, operation.statement, operation.id, request.plan(), [&] { operation.cancel(); },
-                [&] { return execution.run(request.plan()); });
+    run_tracked(
+        client, operation.statement, operation.id, request.plan(), [&] { operation.cancel(); },
+        [&] { return execution.run(request.plan()); });
     execution.finish();
   } catch (const std::exception&) {
     operation.fail(to_failure(current_error(), &client));

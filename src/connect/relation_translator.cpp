@@ -54,8 +54,9 @@ ExprPtr int_literal(int32_t number) { return make_literal(Value::of_int(number))
 Translator::Level::Level(Translator& translator) : depth_(translator.depth_) {
   translator.statement_.throw_if_cancelled();
   if (depth_ == kMaxDepth) {
-    throw SparkError(ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_DEPTH",
-                     str_cat("The plan is more than ", kMaxDepth, " steps deep. checkpoint() cuts a long chain."));
+    throw SparkError(
+        ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_DEPTH",
+        str_cat("The plan is more than ", kMaxDepth, " steps deep. checkpoint() cuts a long chain."));
   }
   if (++translator.nodes_ > kMaxNodes) {
     throw SparkError(ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_SIZE",

@@ -34,7 +34,8 @@ std::string step_of(const proto::Relation& relation) {
 std::string step_of(const proto::Command& command) {
   if (command.has_sql_command()) return "";
   if (const auto& write = command.write_operation(); command.has_write_operation())
-    return str_cat("write ", write.source(), ' ', write.has_path() ? write.path() : write.table().table_name());
+    return str_cat("write ", write.source(), ' ',
+                   write.has_path() ? write.path() : write.table().table_name());
   return camel_case(command, command.command_type_case());
 }
 
@@ -46,7 +47,9 @@ void note_secrets(const proto::Expression& expression, Secrets& secrets) {
   const auto& call = expression.unresolved_function();
   for (const proto::Expression& argument : call.arguments()) note_secrets(argument, secrets);
   if (call.arguments_size() < 2 || !call.arguments(1).literal().has_string()) return;
-  secrets.note(call.function_name().contains("aes_") ? "secret" : call.arguments(0).unresolved_attribute().unparsed_identifier(),
+  secrets.note(call.function_name().contains("aes_")
+                   ? "secret"
+                   : call.arguments(0).unresolved_attribute().unparsed_identifier(),
                call.arguments(1).literal().string());
 }
 

@@ -28,7 +28,9 @@ bool read_request(RpcCall& call, Request& request) {
                                                 static_cast<int>(bytes.size()));
   stream.SetRecursionLimit(kMaxMessageDepth);
   if (request.ParseFromCodedStream(&stream)) return true;
-  throw invalid_plan(str_cat("The request is malformed, or past the limit of ", kMaxMessageDepth, " nested messages, which is a plan ", kMaxMessageDepth / 2, " steps deep. checkpoint() cuts a long chain."));
+  throw invalid_plan(str_cat("The request is malformed, or past the limit of ", kMaxMessageDepth,
+                             " nested messages, which is a plan ", kMaxMessageDepth / 2,
+                             " steps deep. checkpoint() cuts a long chain."));
 }
 
 template <class Request>
@@ -49,8 +51,12 @@ class Counted {
 
 /// What a query's thread holds. The count goes last, as the server may end once it is 0.
 struct Driver {
-  Driver(std::atomic<int>& drivers, ClientPtr client, std::shared_ptr<ClientOperation> operation, proto::ExecutePlanRequest request)
-      : counted(drivers), client(std::move(client)), operation(std::move(operation)), request(std::move(request)) {}
+  Driver(std::atomic<int>& drivers, ClientPtr client, std::shared_ptr<ClientOperation> operation,
+         proto::ExecutePlanRequest request)
+      : counted(drivers),
+        client(std::move(client)),
+        operation(std::move(operation)),
+        request(std::move(request)) {}
 
   Counted counted;
   ClientPtr client;
@@ -184,8 +190,7 @@ class Service::Impl {
 
   /// Reads the first request and finds its session; turns what `handle` throws into the call's status.
   template <class Request>
-  RpcMethod method(const char* path,
-                   std::function<void(RpcCall&, const ClientPtr&, Request&)> handle) {
+  RpcMethod method(const char* path, std::function<void(RpcCall&, const ClientPtr&, Request&)> handle) {
     return {path, [this, handle = std::move(handle)](RpcCall& call) {
               ClientPtr client;
               try {
@@ -204,8 +209,7 @@ class Service::Impl {
   template <class Request, class Response>
   RpcMethod unary(const char* path, std::function<void(ClientSession&, const Request&, Response&)> answer) {
     return method<Request>(
-        path,
-        [answer = std::move(answer)](RpcCall& call, const ClientPtr& client, Request& request) {
+        path, [answer = std::move(answer)](RpcCall& call, const ClientPtr& client, Request& request) {
           Response response;
           if constexpr (requires { response.session_id(); }) set_session_ids(*client, response);
           answer(*client, request, response);
@@ -230,9 +234,10 @@ class Service::Impl {
         execute_plan(*driver->client, *driver->operation, driver->request);
       }).detach();
     } catch (const std::system_error& error) {
-      operation->fail(to_failure({ErrorKind::kSpark, "LIMIT_EXCEEDED.THREADS",
-                                  str_cat("The system gives the server no more threads: ", error.what(), '.')},
-                                 client.get()));
+      operation->fail(
+          to_failure({ErrorKind::kSpark, "LIMIT_EXCEEDED.THREADS",
+                      str_cat("The system gives the server no more threads: ", error.what(), '.')},
+                     client.get()));
     }
     operation->send_to(call, "", progress_reports(*client, *operation));
   }
@@ -278,9 +283,9 @@ std::vector<RpcMethod> Service::methods() {
   return {
       impl.method<proto::ExecutePlanRequest>(SKIFF_PATH("ExecutePlan"),
                                              std::bind_front(&Impl::execute, &impl)),
-      impl.method<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"), std::bind_front(&Impl::reattach, &impl)),
-      impl.method<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"),
-                                              add_artifacts),
+      impl.method<proto::ReattachExecuteRequest>(SKIFF_PATH("ReattachExecute"),
+                                                 std::bind_front(&Impl::reattach, &impl)),
+      impl.method<proto::AddArtifactsRequest>(SKIFF_PATH("AddArtifacts"), add_artifacts),
       impl.method<proto::ReleaseSessionRequest>(SKIFF_PATH("ReleaseSession"),
                                                 std::bind_front(&Impl::release_session, &impl)),
       impl.unary(SKIFF_PATH("ReleaseExecute"), std::function(release)),

@@ -13,7 +13,8 @@ std::string name_of(const SessionKey& key) {
 }  // namespace
 
 void SessionRegistry::throw_if_draining() const {
-  if (draining_) throw SparkError(ErrorKind::kSpark, kDrainingCondition, "The server is stopping, and takes no new work.");
+  if (draining_)
+    throw SparkError(ErrorKind::kSpark, kDrainingCondition, "The server is stopping, and takes no new work.");
 }
 
 void SessionRegistry::require_room() const {
@@ -26,7 +27,9 @@ void SessionRegistry::require_room() const {
 
 void SessionRegistry::log(std::string_view event, const ClientSession& session) const {
   context_.log.write(LogLevel::kInfo, event,
-                     JsonObject().text("session", session.label()).text("user", shortened(session.user, kMaxLoggedUserBytes)));
+                     JsonObject()
+                         .text("session", session.label())
+                         .text("user", shortened(session.user, kMaxLoggedUserBytes)));
 }
 
 std::shared_ptr<ClientSession> SessionRegistry::open(const SessionKey& key,

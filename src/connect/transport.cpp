@@ -90,8 +90,9 @@ class Transport::Impl : public grpc::Service {
       }
     };
     namespace internal = grpc::internal;
-    AddMethod(new internal::RpcServiceMethod(method.path, internal::RpcMethod::BIDI_STREAMING,
-                                             new internal::BidiStreamingHandler<Impl, Bytes, Bytes>(handle, this)));
+    AddMethod(
+        new internal::RpcServiceMethod(method.path, internal::RpcMethod::BIDI_STREAMING,
+                                       new internal::BidiStreamingHandler<Impl, Bytes, Bytes>(handle, this)));
   }
 
   std::unique_ptr<grpc::experimental::PassiveListener> listener;

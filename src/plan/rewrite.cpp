@@ -32,7 +32,8 @@ class ChildVisitor final : public FieldVisitor {
 template <class Pointer>
 void for_each_child(const TreeNode& node, FunctionRef<void(const Pointer&)> visit) {
   if (walks_cancelled && *walks_cancelled)
-    throw SparkError(ErrorKind::kSpark, "OPERATION_CANCELED", "The query was cancelled while it was planned.");
+    throw SparkError(ErrorKind::kSpark, "OPERATION_CANCELED",
+                     "The query was cancelled while it was planned.");
   ChildVisitor<Pointer> visitor(visit);
   node.ops().visit(node.fields(), visitor);
 }

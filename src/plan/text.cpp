@@ -61,7 +61,8 @@ std::string dotted(const std::vector<std::string>& parts) { return str_join(part
 /// Empty unless the expression is one that the analyzer has yet to see, and has a name to show.
 std::string unresolved_text(const Expr& expr) {
   if (const auto* name = expr.as<UnresolvedName>()) return dotted(name->parts);
-  if (const auto* star = expr.as<UnresolvedStar>()) return star->target.empty() ? "*" : dotted(star->target) + ".*";
+  if (const auto* star = expr.as<UnresolvedStar>())
+    return star->target.empty() ? "*" : dotted(star->target) + ".*";
   if (const auto* alias = expr.as<UnresolvedAlias>())
     return str_cat(to_text(alias->child), " AS ", str_join(alias->names, ", ", std::identity()));
   if (const auto* cast = expr.as<UnresolvedCast>())

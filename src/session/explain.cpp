@@ -51,7 +51,8 @@ class FormattedPlan {
   size_t count_ = 0;
 };
 
-std::string describe(const PlanPtr& parsed, const PlanPtr& analyzed, const PlanPtr& physical, ExplainMode mode) {
+std::string describe(const PlanPtr& parsed, const PlanPtr& analyzed, const PlanPtr& physical,
+                     ExplainMode mode) {
   if (mode == ExplainMode::kFormatted) return str_cat(kPhysicalHeading, FormattedPlan(*physical).text());
   const std::string tree = to_text(physical);
   std::string before;

@@ -12,7 +12,8 @@ constexpr std::string_view kWarehouseKey = "spark.sql.warehouse.dir";
 enum class Accepts : uint8_t {
   kAnything,
   kBoolean,
-  kPositiveInteger, kDuration,
+  kPositiveInteger,
+  kDuration,
   kTimeZone,
   kTimestampType,
   kOnlyDefault,  ///< Any other value changes Spark's results in a way that Skiff does not follow.

@@ -34,7 +34,9 @@ SparkError operation_cancelled() {
   return {ErrorKind::kSpark, "OPERATION_CANCELED", "The operation was interrupted."};
 }
 
-Statement::Statement(Session& session) : session_(session), record_(std::make_shared<QueryRecord>()) { restart({}); }
+Statement::Statement(Session& session) : session_(session), record_(std::make_shared<QueryRecord>()) {
+  restart({});
+}
 
 void Statement::restart(NameRules names) {
   throw_if_cancelled();

@@ -25,8 +25,8 @@ struct ObservedMetrics {
 };
 
 /// One request's work in a session, under the settings and the clock of the moment it began: the way from
-/// a plan through the analyzer and the optimizer to the engine. Only `cancel` and `record` may come from another thread.
-/// The session must outlive it.
+/// a plan through the analyzer and the optimizer to the engine. Only `cancel` and `record` may come from
+/// another thread. The session must outlive it.
 class Statement {
  public:
   explicit Statement(Session& session);

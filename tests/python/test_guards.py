@@ -22,7 +22,9 @@ SECRET = "hunter2hunter2xy"
 
 
 def refused_start(*options):
-    run = subprocess.run([EXECUTABLE, "serve", "--port", "0", "--no-ui", *options], capture_output=True, text=True, timeout=30)
+    run = subprocess.run(
+        [EXECUTABLE, "serve", "--port", "0", "--no-ui", *options], capture_output=True, text=True, timeout=30
+    )
     assert run.returncode != 0
     return run.stderr
 
@@ -54,7 +56,10 @@ def test_only_loopback_is_served_without_a_token(server, tmp_path):
 @pytest.mark.parametrize("how", ["file", "setting"])
 def test_a_token_guards_both_ports(tmp_path, how):
     (tmp_path / "token").write_text(f"{TOKEN}\r\n")
-    options = {"file": ["--token-file", tmp_path / "token"], "setting": ["--conf", f"spark.connect.authenticate.token={TOKEN}"]}
+    options = {
+        "file": ["--token-file", tmp_path / "token"],
+        "setting": ["--conf", f"spark.connect.authenticate.token={TOKEN}"],
+    }
     with Server(*options[how]) as server:
         url = server.url.replace("127.0.0.1", "localhost")
         for ending in ("", "/;token=correct-horsf", "/;token=correct"):
@@ -83,15 +88,22 @@ def test_tls_covers_both_ports(tmp_path):
         run = subprocess.run(
             [sys.executable, tmp_path / "job.py", f"{server.url}/;use_ssl=true;token={TOKEN}"],
             env={**os.environ, "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH": str(certificate)},
-            capture_output=True, text=True, timeout=60,
+            capture_output=True,
+            text=True,
+            timeout=60,
         )
         assert run.stdout == "3\n", run.stderr
-        with grpc.insecure_channel(server.address) as plain, pytest.raises(grpc.RpcError, match="UNAVAILABLE"):
+        with (
+            grpc.insecure_channel(server.address) as plain,
+            pytest.raises(grpc.RpcError, match="UNAVAILABLE"),
+        ):
             plain.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=30)
 
         tls = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=certificate))
         opener = urllib.request.build_opener(tls, urllib.request.ProxyHandler({}))
-        request = urllib.request.Request(f"{server.page_url}/api/status", headers={"Authorization": f"Bearer {TOKEN}"})
+        request = urllib.request.Request(
+            f"{server.page_url}/api/status", headers={"Authorization": f"Bearer {TOKEN}"}
+        )
         assert json.load(opener.open(request))["succeeded"] == 1
         with pytest.raises(OSError):
             opener.open(server.page_url.replace("https", "http"))
@@ -120,8 +132,19 @@ def test_other_sites_are_refused(server, headers, status):
 
 @pytest.mark.parametrize(
     "name",
-    ["files/../../out", "files/..", "../out", "/out", "files//out", "pyfiles/a/../../../out", "archives/a.zip#../out",
-     "archives/a.zip#..", "forward_to_fs/out", "files/", "files/a\0b"],
+    [
+        "files/../../out",
+        "files/..",
+        "../out",
+        "/out",
+        "files//out",
+        "pyfiles/a/../../../out",
+        "archives/a.zip#../out",
+        "archives/a.zip#..",
+        "forward_to_fs/out",
+        "files/",
+        "files/a\0b",
+    ],
 )
 def test_an_artifact_stays_in_its_folder(spark, name):
     artifact = {"name": name, "data": {"data": b"x", "crc": zlib.crc32(b"x")}}
@@ -147,11 +170,21 @@ LEAKS = {
     "unclosed": lambda spark: spark.sql(f"SELECT 1 WHERE password = '{SECRET}"),
     "url": lambda spark: spark.read.parquet(f"nothing://me:{SECRET}@place/data").count(),
     "signed url": lambda spark: spark.read.csv(f"nothing://place/data?sv=1&sig={SECRET}").count(),
-    "reader": lambda spark: spark.read.option("token", SECRET).option("mode", "x").csv(f"/absent/{SECRET}").count(),
-    "filter": lambda spark: explained(spark.range(1).selectExpr("string(id) password").where(F.col("password") == SECRET)),
-    "cipher": lambda spark: spark.sql(f"EXPLAIN EXTENDED SELECT aes_encrypt(string(id), '{SECRET}') FROM range(1)").collect(),
-    "cipher call": lambda spark: explained(spark.range(1).select(F.aes_encrypt(F.col("id").cast("string"), F.lit(SECRET)))),
-    "substituted": lambda spark: after_setting(spark, "SELECT int(concat('${my.api.key}', id)) FROM range(1)").collect(),
+    "reader": lambda spark: (
+        spark.read.option("token", SECRET).option("mode", "x").csv(f"/absent/{SECRET}").count()
+    ),
+    "filter": lambda spark: explained(
+        spark.range(1).selectExpr("string(id) password").where(F.col("password") == SECRET)
+    ),
+    "cipher": lambda spark: spark.sql(
+        f"EXPLAIN EXTENDED SELECT aes_encrypt(string(id), '{SECRET}') FROM range(1)"
+    ).collect(),
+    "cipher call": lambda spark: explained(
+        spark.range(1).select(F.aes_encrypt(F.col("id").cast("string"), F.lit(SECRET)))
+    ),
+    "substituted": lambda spark: after_setting(
+        spark, "SELECT int(concat('${my.api.key}', id)) FROM range(1)"
+    ).collect(),
 }
 
 
@@ -179,5 +212,7 @@ def test_a_secret_is_shown_nowhere(logging_server, leak):
 
 
 def test_what_is_no_secret_is_left_alone(spark):
-    frame = spark.sql("SELECT * FROM (SELECT id AS tokens, string(id) AS word FROM range(9)) WHERE tokens = 5 AND word = 'plain'")
+    frame = spark.sql(
+        "SELECT * FROM (SELECT id AS tokens, string(id) AS word FROM range(9)) WHERE tokens = 5 AND word = 'plain'"
+    )
     assert "redacted" not in "".join(explained(frame))

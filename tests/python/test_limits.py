@@ -28,7 +28,9 @@ def chain(steps, relation=None):
 
 
 def execute(spark, plan):
-    ids = proto.ExecutePlanRequest(session_id=spark.client._session_id, user_context={"user_id": spark.client._user_id})
+    ids = proto.ExecutePlanRequest(
+        session_id=spark.client._session_id, user_context={"user_id": spark.client._user_id}
+    )
     call = spark.client._channel.unary_stream(f"{fuzz_plans.SERVICE}/ExecutePlan")
     return list(call(ids.SerializeToString() + as_field(3, plan), timeout=60))
 

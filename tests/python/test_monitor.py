@@ -38,7 +38,12 @@ def test_execution_info_has_each_operators_rows(spark):
     frame = spark.range(1000).selectExpr("id % 7 AS k").groupBy("k").count()
     frame.collect()
     _, nodes = frame.executionInfo.metrics.extract_graph()
-    rows = {node.name: each.value for node in nodes.values() for each in node.metrics if each.name == "numOutputRows"}
+    rows = {
+        node.name: each.value
+        for node in nodes.values()
+        for each in node.metrics
+        if each.name == "numOutputRows"
+    }
     assert (rows["Aggregate"], rows["Scan"]) == (7, 1000)
     assert "numOutputRows: 7 (sum)" in frame.executionInfo.metrics.toText()
 
@@ -46,7 +51,9 @@ def test_execution_info_has_each_operators_rows(spark):
 def test_progress_reaches_the_clients_handler(spark):
     spark.conf.set("spark.connect.progress.reportInterval", "10ms")
     seen = []
-    spark.registerProgressHandler(lambda stages, inflight_tasks, **_: seen.extend((each, inflight_tasks) for each in stages))
+    spark.registerProgressHandler(
+        lambda stages, inflight_tasks, **_: seen.extend((each, inflight_tasks) for each in stages)
+    )
     with ThreadPoolExecutor() as pool:
         pool.submit(spark.sql(ENDLESS).collect)
         try:
@@ -88,11 +95,26 @@ def test_queries_are_counted_and_logged(tmp_path):
             with contextlib.suppress(errors.ArithmeticException):
                 spark.range(5).selectExpr("1 / id").collect()
             metrics = server.metrics()
-    assert metrics['skiff_queries_total{state="succeeded"}'] == metrics['skiff_queries_total{state="failed"}'] == 1
-    assert metrics['skiff_query_duration_seconds_bucket{le="+Inf"}'] == metrics["skiff_query_duration_seconds_count"] == 2
+    assert (
+        metrics['skiff_queries_total{state="succeeded"}']
+        == metrics['skiff_queries_total{state="failed"}']
+        == 1
+    )
+    assert (
+        metrics['skiff_query_duration_seconds_bucket{le="+Inf"}']
+        == metrics["skiff_query_duration_seconds_count"]
+        == 2
+    )
     assert (metrics["skiff_sessions"], metrics["skiff_queries_running"]) == (1, 0)
     lines = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
-    assert [line["event"] for line in lines] == ["started", "session_opened", "query", "query", "session_closed", "stopping"]
+    assert [line["event"] for line in lines] == [
+        "started",
+        "session_opened",
+        "query",
+        "query",
+        "session_closed",
+        "stopping",
+    ]
     assert (lines[2]["text"], lines[2]["state"]) == ('SELECT "two\nlines"', "succeeded")
     assert (lines[3]["text"], lines[3]["condition"]) == ("range → select", "DIVIDE_BY_ZERO")
 

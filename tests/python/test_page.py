@@ -45,10 +45,14 @@ def test_operators_do_not_overlap(server, spark, browser):
     spark.sql(" UNION ALL ".join([joined.format(10), "SELECT 1", joined.format(20)])).collect()
     browser.open(server.page_url)
     browser.wait_for(".node", "Union")
-    boxes = browser.evaluate("[...document.querySelectorAll('.node')].map(n => n.getBoundingClientRect().toJSON())")
+    boxes = browser.evaluate(
+        "[...document.querySelectorAll('.node')].map(n => n.getBoundingClientRect().toJSON())"
+    )
     assert len(boxes) > 10
     for index, box in enumerate(boxes):
-        assert all(box["y"] != other["y"] or abs(box["x"] - other["x"]) > box["width"] for other in boxes[:index])
+        assert all(
+            box["y"] != other["y"] or abs(box["x"] - other["x"]) > box["width"] for other in boxes[:index]
+        )
 
 
 def test_markup_stays_text(server, browser):
@@ -63,7 +67,10 @@ def test_markup_stays_text(server, browser):
     assert MARKUP[:50] in browser.texts("#sessions td")
     browser.click(".node")
     browser.wait_for("#operator", MARKUP)
-    assert browser.evaluate("[window.broken, document.querySelectorAll('main img, main script').length]") == [None, 0]
+    assert browser.evaluate("[window.broken, document.querySelectorAll('main img, main script').length]") == [
+        None,
+        0,
+    ]
     spark.stop()
 
 
@@ -82,7 +89,9 @@ def test_the_button_cancels(server, spark, browser):
 
 def test_another_site_can_neither_read_nor_cancel(server, spark, browser):
     def running():
-        return [each for each in json.loads(server.get("/api/status"))["queries"] if each["state"] == "running"]
+        return [
+            each for each in json.loads(server.get("/api/status"))["queries"] if each["state"] == "running"
+        ]
 
     with ThreadPoolExecutor() as pool:
         pool.submit(spark.sql(ENDLESS).collect)
@@ -92,8 +101,13 @@ def test_another_site_can_neither_read_nor_cancel(server, spark, browser):
             browser.call("Page.setBypassCSP", enabled=True)  # The other site would set no policy.
             browser.open(server.page_url.replace("127.0.0.1", "other.test"))
             assert browser.evaluate("fetch('/api/status').then(answer => answer.status)") == 403
-            assert browser.evaluate(f"fetch('/{cancel}', {{method: 'POST'}}).then(answer => answer.status)") == 403
-            browser.evaluate(f"fetch('{server.page_url}/{cancel}', {{method: 'POST', mode: 'no-cors'}}).catch(String)")
+            assert (
+                browser.evaluate(f"fetch('/{cancel}', {{method: 'POST'}}).then(answer => answer.status)")
+                == 403
+            )
+            browser.evaluate(
+                f"fetch('{server.page_url}/{cancel}', {{method: 'POST', mode: 'no-cors'}}).catch(String)"
+            )
             assert f"{server.page_url}/{cancel}" in browser.requested
             assert not spark.range(0).count()
             assert running()
@@ -105,7 +119,10 @@ def test_another_site_can_neither_read_nor_cancel(server, spark, browser):
 def test_the_page_asks_for_the_token(browser):
     with Server(environment={"SPARK_CONNECT_AUTHENTICATE_TOKEN": "let-me-in"}) as server:
         browser.open(server.page_url)
-        for token, selector, text in [("wrong", "#notice", "not this server's"), ("let-me-in", ".empty", "Nothing")]:
+        for token, selector, text in [
+            ("wrong", "#notice", "not this server's"),
+            ("let-me-in", ".empty", "Nothing"),
+        ]:
             browser.wait_for("#sign-in")
             assert browser.texts("main") == []
             browser.evaluate(f"document.getElementById('token').value = '{token}'")
