@@ -36,16 +36,24 @@ class Server:
         return next(int(line.split()[1]) for line in lines if line.startswith(f"{field}:")) / 1024
 
 
+def _skiff() -> str:
+    skiff = os.environ.get("SKIFF_EXECUTABLE", "skiff")
+    return str(Path(skiff).resolve()) if os.sep in skiff else skiff
+
+
+def submit_command(engine: str) -> list[str]:
+    """What runs a job on "skiff" or "spark"."""
+    return [_skiff(), "submit"] if engine == "skiff" else [os.environ.get("SPARK_SUBMIT", "spark-submit")]
+
+
 def _command(engine: str, port: int, threads: int) -> list[str]:
     if engine == "skiff":
-        skiff = os.environ.get("SKIFF_EXECUTABLE", "skiff")
-        program = str(Path(skiff).resolve()) if os.sep in skiff else skiff
-        return [program, "serve", "--no-page-cache", "--port", str(port), "--threads", str(threads)]
+        return [_skiff(), "serve", "--no-page-cache", "--port", str(port), "--threads", str(threads)]
     if engine == "sail":
         return [installed_program("sail"), "spark", "server", "--port", str(port)]
     half_of_memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21
     return [
-        os.environ.get("SPARK_SUBMIT", "spark-submit"),
+        *submit_command(engine),
         *("--class", "org.apache.spark.sql.connect.service.SparkConnectServer"),
         *("--master", f"local[{threads}]", "--driver-memory", f"{half_of_memory_mb}m"),
         *("--conf", f"spark.connect.grpc.binding.address={_HOST}"),

@@ -14,6 +14,7 @@ endforeach()
 set_property(SOURCE src/cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS SKIFF_VERSION="${PROJECT_VERSION}")
 
 if(SKBUILD)
+  install(FILES src/udf/skiff_udf.h DESTINATION ${SKBUILD_DATA_DIR}/include)
   install(CODE "
     set(toolchain \"${SKIFF_TOOLCHAIN}\")
     set(strip \"${CMAKE_STRIP}\")

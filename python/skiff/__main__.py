@@ -9,7 +9,7 @@ from skiff import check, submit
 def main() -> None:
     parser = argparse.ArgumentParser("skiff")
     commands = parser.add_subparsers(required=True)
-    for run in (submit.submit, submit.shell):
+    for run in (submit.submit, submit.shell, submit.sql):
         command = commands.add_parser(run.__name__, allow_abbrev=False)
         command.set_defaults(run=run)
         submit.add_flags(command)

@@ -12,18 +12,17 @@ _ATTRIBUTES = {
         "reaches into the JVM": "_jvm _jsc _jdf _jc _jrdd _jconf _jsparkSession _gateway",
         "needs a JVM class": "registerJavaFunction registerJavaUDAF jdbc",
         "needs Hadoop's formats": "hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD "
-        "sequenceFile pickleFile "
+        "sequenceFile "
         "saveAsHadoopFile saveAsHadoopDataset saveAsNewAPIHadoopFile saveAsNewAPIHadoopDataset "
-        "saveAsSequenceFile saveAsPickleFile",
+        "saveAsSequenceFile",
         "needs streaming": "readStream writeStream dropDuplicatesWithinWatermark applyInPandasWithState "
         "transformWithState transformWithStateInPandas",
         "needs a table format with MERGE": "mergeInto",
-        "is not in Skiff's RDDs": "statusTracker countApprox sumApprox meanApprox countApproxDistinct "
-        "binaryRecords toDebugString withResources",
+        "is not in Skiff's RDDs": "statusTracker binaryRecords withResources",
     }.items()
     for name in names.split()
 }
-_MODULES = ("pyspark.ml", "pyspark.mllib", "pyspark.streaming", "py4j", "delta", "graphframes")
+_MODULES = ("pyspark.ml", "pyspark.mllib", "pyspark.streaming", "py4j.java_gateway", "delta", "graphframes")
 _FORMATS = ("jdbc", "kafka", "delta", "iceberg", "hudi", "libsvm", "image")
 _SCHEMES = ("s3://", "s3a://", "gs://", "abfs://", "abfss://", "wasbs://", "hdfs://", "dbfs:/")
 

@@ -1,4 +1,4 @@
-"""`skiff submit` and `skiff shell`, which take spark-submit's flags."""
+"""`skiff submit`, `skiff shell` and the prompt of `skiff sql`, which take spark-submit's flags."""
 
 import argparse
 import code
@@ -24,6 +24,7 @@ _SETTING_FLAGS = {
     "--num-executors": "spark.executor.instances",
 }
 _SERVER_FLAGS = ("--memory-limit", "--threads", "--spill-dir")
+_LIBRARY_FLAG = "--native-udfs"
 _CLUSTER_FLAGS = (
     "--deploy-mode --driver-cores --executor-cores --total-executor-cores --queue --repositories "
     "--exclude-packages --driver-java-options --driver-class-path --driver-library-path"
@@ -53,6 +54,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(flag, dest=key, metavar="VALUE", help=f"sets {key}")
     for flag in _SERVER_FLAGS:
         parser.add_argument(flag, dest=flag, metavar="VALUE", help="as for skiff serve")
+    parser.add_argument(
+        _LIBRARY_FLAG, action="append", default=[], metavar="LIBRARY", help="as for skiff serve"
+    )
     for flag in _CLUSTER_FLAGS:
         parser.add_argument(flag, help=argparse.SUPPRESS)
     parser.add_argument(
@@ -87,6 +91,7 @@ def _install(flags: argparse.Namespace, name: str) -> None:
         module = Path(path.removeprefix("file://")).absolute()
         sys.path.insert(1, str(module.parent if module.suffix == ".py" else module))
     options = [word for flag in _SERVER_FLAGS if flag in given for word in (flag, given[flag])]
+    options += [word for library in flags.native_udfs for word in (_LIBRARY_FLAG, library)]
     skiff.install(settings, options, fatal_crash=True)
 
 
@@ -118,3 +123,12 @@ def shell(flags: argparse.Namespace) -> None:
         local=names,
         exitmsg="",
     )
+
+
+def sql(flags: argparse.Namespace) -> None:
+    _install(flags, "SparkSQL")
+    from pyspark.sql import SparkSession
+
+    from skiff import prompt
+
+    prompt.run(SparkSession.builder.getOrCreate())

@@ -1,5 +1,7 @@
 #include "cli/command_line.h"
 
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 
 namespace skiff {
@@ -28,6 +30,10 @@ void add_engine_options(CLI::App& command, CommandLine& options) {
   command.add_option("--spill-dir", options.spill_folder, "By default the temporary folder")
       ->check(CLI::ExistingDirectory)
       ->envname("SKIFF_SPILL_DIR");
+  command.add_option("--native-udfs", options.native_libraries, "A shared library of functions")
+      ->type_name("LIBRARY")
+      ->allow_extra_args(false)
+      ->envname("SKIFF_NATIVE_UDFS");
   command.add_flag("--no-page-cache", "Keep no decompressed pages between queries")
       ->envname("SKIFF_NO_PAGE_CACHE");
   command
@@ -119,8 +125,8 @@ CommandLine parse_command_line(int count, char** arguments) {
     app.add_subcommand(name, description);
   }
 
-  CLI::App& sql = *app.add_subcommand("sql", "Run SQL statements and print their rows");
-  CLI::App& source = *sql.add_option_group("Statements")->require_option(1);
+  CLI::App& sql = *app.add_subcommand("sql", "Run SQL statements and print their rows, or give a prompt");
+  CLI::App& source = *sql.add_option_group("Statements")->require_option(0, 1);
   source.add_option("-e", options.sql, "Statements, with semicolons between them");
   source.add_option("-f", options.sql_file, "A file of statements")->check(CLI::ExistingFile);
 
@@ -133,6 +139,10 @@ CommandLine parse_command_line(int count, char** arguments) {
   if (const auto token = options.settings.extract(kTokenSetting)) options.token = token.mapped();
   if (serve) settle_serve_options(serve, options);
   if (sql) options.command = CommandLine::Command::kSql;
+  if (sql && source.count_all() == 0) {
+    if (isatty(STDIN_FILENO) != 0) options.command = CommandLine::Command::kPython;
+    options.sql_file = "/dev/stdin";
+  }
   return options;
 }
 }  // namespace skiff

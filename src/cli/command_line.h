@@ -19,6 +19,7 @@ struct CommandLine {
   int64_t memory_limit_bytes = 0;  ///< 0 for the default, here and below.
   int threads = 0;
   std::string spill_folder;
+  std::vector<std::string> native_libraries;
   std::map<std::string, std::string, std::less<>> settings;
 
   std::string host = "127.0.0.1";

@@ -15,6 +15,7 @@
 #include "monitor/secrets.h"
 #include "session/error_text.h"
 #include "session/session.h"
+#include "udf/native_functions.h"
 
 namespace skiff {
 namespace {
@@ -44,6 +45,7 @@ void run_engine(const CommandLine& options) {
   setenv("OPENSSL_CONF", "/dev/null", 0);
   orc::use_shipped_time_zones();
   enlarge_new_stacks();
+  for (const std::string& library : options.native_libraries) load_native_functions(library);
   if (!options.settings.empty()) Settings{options.settings};  // Refuses a bad one before any client comes.
   if (options.command == CommandLine::Command::kSql) {
     Runtime runtime(runtime_options(options));

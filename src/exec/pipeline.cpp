@@ -33,6 +33,7 @@ class PipelineTask : public std::enable_shared_from_this<PipelineTask> {
       const int64_t deadline = now_nanos() + kTimeSliceNanos;
       while (!run_->tasks.stopped() && step()) {
         if (in_morsel_ && sink_.park(morsel_, resume)) return;
+        if (in_morsel_ && pending_.empty() && reader_->park(resume)) return;
         if (now_nanos() > deadline) return run_->context.post(resume);
       }
     } catch (...) {

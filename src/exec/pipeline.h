@@ -16,6 +16,8 @@ class MorselReader {
   virtual void open(size_t morsel) = 0;
   /// Sets `out`, which may be empty. False at the morsel's end.
   virtual bool next(Batch& out) = 0;
+  /// If `next` has nothing yet, it takes `resume`, to post soon or once it has, and returns true.
+  virtual bool park(const Scheduler::Job& /*resume*/) { return false; }
 };
 
 /// Rows cut into morsels, which in order give the rows' order.

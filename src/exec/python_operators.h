@@ -2,8 +2,7 @@
 #include "exec/pipeline.h"
 #include "plan/python.h"
 
-// Both keep their input and their output in blocks. In between, one thread for each Python worker feeds it
-// and waits, so that no engine worker ever does.
+// Both stream their input through Python; exec/python_exchange.h says how.
 namespace skiff {
 Stream python_columns_stream(QueryContext& context, OperatorStats& stats, const PythonColumns& node,
                              Stream input);

@@ -1,5 +1,6 @@
 #include "functions/registry.h"
 
+#include "functions/added.h"
 #include "functions/avro/family.h"
 #include "functions/collation/family.h"
 #include "functions/collection/family.h"
@@ -77,15 +78,21 @@ constexpr void (*kFamilies[])(FunctionRegistry&) = {
     register_random,
     register_query_context,
 };
+
+FunctionRegistry& the_registry() {
+  static FunctionRegistry registry = [] {
+    FunctionRegistry built;
+    for (const auto add_family : kFamilies) add_family(built);
+    return built;
+  }();
+  return registry;
+}
 }  // namespace
 
-const FunctionRegistry& FunctionRegistry::builtin() {
-  static const FunctionRegistry kRegistry = [] {
-    FunctionRegistry registry;
-    for (const auto add_family : kFamilies) add_family(registry);
-    return registry;
-  }();
-  return kRegistry;
+const FunctionRegistry& FunctionRegistry::builtin() { return the_registry(); }
+
+void add_function_at_start(std::string_view name, const FunctionEntry& entry) {
+  the_registry().add({name}, entry);
 }
 
 void FunctionRegistry::add(std::initializer_list<std::string_view> names, const FunctionEntry& entry) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "optimizer/passes.h"
+#include "optimizer/python_windows.h"
 #include "plan/python.h"
 
 namespace skiff {
@@ -9,14 +10,29 @@ bool calls_python(const ExprPtr& expr) {
   return any_expr(expr, [](const Expr& node) { return node.is<PythonCall>(); });
 }
 
+/// As in Spark, `f(g(x))` makes one trip, and `f` gets the very object that `g` gave.
+ExprPtr chain(const ExprPtr& expr) {
+  const auto* outer = expr->as<PythonCall>();
+  if (!outer || outer->arguments.size() != 1 || !outer->keywords.empty()) return expr;
+  const auto* inner = outer->arguments[0]->as<PythonCall>();
+  if (!inner || inner->function.eval_type != outer->function.eval_type ||
+      !(outer->function.takes_rows() || outer->function.takes_batches()))
+    return expr;
+  PythonCall both{outer->function, inner->arguments, inner->keywords};
+  both.function.command.insert(0, inner->function.command);
+  both.function.deterministic = both.function.deterministic && inner->function.deterministic;
+  return make_expr(std::move(both), expr->type, true, expr->origin);
+}
+
 /// A plan that gains a column for each Python call.
 class PythonLifter {
  public:
   explicit PythonLifter(PlanPtr input) : input_(std::move(input)) {}
 
   ExprPtr lift(const ExprPtr& root) {
-    return transform_up(
-        root, [&](const ExprPtr& expr) { return expr->is<PythonCall>() ? column_for(expr) : expr; });
+    return transform_up(transform_up(root, chain), [&](const ExprPtr& expr) {
+      return expr->is<PythonCall>() ? column_for(expr) : expr;
+    });
   }
 
   PlanPtr plan() const {
@@ -29,6 +45,7 @@ class PythonLifter {
   /// Calls of one kind go to Python together, unless one needs another's result.
   ExprPtr column_for(const ExprPtr& expr) {
     const PythonFunction& function = expr->as<PythonCall>()->function;
+    if (const ExprPtr column = add_window_call(input_, expr)) return column;
     const ColumnSet read = ids_of(free_columns(expr));
     NamedExprs* trip = nullptr;
     for (NamedExprs& calls : trips_) {

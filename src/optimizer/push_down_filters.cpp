@@ -160,7 +160,7 @@ Exprs extract_passing(const Plan& plan, Exprs& conditions) {
     return aggregate->keys.empty() ? Exprs{} : extract_defined(conditions, aggregate->keys);
   if (const auto* explode = plan.as<Explode>())
     return extract_readers(conditions, ids_of(explode->input->output));
-  if (const auto* python = plan.as<PythonColumns>())
+  if (const auto* python = plan.as<PythonColumns>(); python && !reads_frames(*python))
     return extract_readers(conditions, ids_of(python->input->output));
   if (const auto* window = plan.as<Window>()) {
     ColumnSet partition;

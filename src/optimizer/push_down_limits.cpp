@@ -23,7 +23,7 @@ PlanPtr push_limit(Limit limit) {
       project != nullptr && is_deterministic_node(*limit.input)) {
     return make_plan(Project{push_limit({project->input, limit.count, limit.offset}), project->columns});
   }
-  if (const auto* python = limit.input->as<PythonColumns>())
+  if (const auto* python = limit.input->as<PythonColumns>(); python && !reads_frames(*python))
     return make_plan(PythonColumns{push_limit({python->input, limit.count, limit.offset}), python->calls});
   int64_t wanted = 0;
   if (limit.count && !__builtin_add_overflow(*limit.count, limit.offset, &wanted))

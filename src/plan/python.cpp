@@ -4,6 +4,7 @@
 #include <array>
 
 #include "plan/node_ops.h"
+#include "plan/python_host.h"
 #include "plan/unresolved_expressions.h"
 #include "types/json_string.h"
 #include "types/type_json.h"
@@ -20,6 +21,13 @@ bool PythonFunction::aggregates() const {
 }
 bool PythonFunction::iterates() const {
   return std::ranges::contains(std::array{204, 205, 207, 251}, eval_type) || eval_type >= 300;
+}
+bool PythonFunction::takes_rows() const { return eval_type == 100 || eval_type == 101; }
+bool PythonFunction::takes_batches() const { return eval_type == 200 || eval_type == 250; }
+
+bool reads_frames(const PythonColumns& node) {
+  const PythonCall& call = *node.calls[0].expr->as<PythonCall>();
+  return call.function.aggregates() && call.arguments[0]->type.is(TypeId::kStruct);
 }
 
 Exprs split_keywords(const Exprs& written, std::vector<std::string>& keywords) {
@@ -47,7 +55,7 @@ Attributes PythonColumns::output() const {
   return columns;
 }
 
-std::string describe_python_task(const Exprs& calls, int32_t partition, const SqlSettings& settings) {
+std::string PythonTask::description() const {
   const auto describe = [](const ExprPtr& expr) {
     const PythonCall& call = *expr->as<PythonCall>();
     const auto type_of = [](const ExprPtr& argument) { return type_to_json(argument->type); };

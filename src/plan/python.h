@@ -1,10 +1,9 @@
 #pragma once
-#include "errors/function_ref.h"
 #include "errors/spark_error.h"
 #include "plan/plans.h"
 #include "types/sql_settings.h"
 
-// Users' Python code in plans, and the interface through which it runs.
+// Users' Python code in plans.
 namespace skiff {
 struct PythonFunction {
   std::string name;
@@ -20,6 +19,10 @@ struct PythonFunction {
   bool aggregates() const;
   /// Whether it is given an iterator over each whole partition.
   bool iterates() const;
+  /// Whether it is called for each row, with Python's own values.
+  bool takes_rows() const;
+  /// Whether it is called for each batch, and so can tell where batches are cut.
+  bool takes_batches() const;
 };
 
 /// A call, resolved or not. Once resolved, one that aggregates has one argument: an array that holds a struct
@@ -59,26 +62,12 @@ struct UnresolvedPythonRows {
   SKIFF_FIELDS(function, inputs, keys)
 };
 
-/// One run of some functions over a stream of batches.
-struct PythonTask {
-  std::string description;  ///< JSON, which python/skiff/worker/task.py reads.
-  std::vector<std::string_view> commands;
-  /// An Arrow IPC stream; empty at the end.
-  FunctionRef<std::string()> next_input;
-  FunctionRef<void(std::string_view)> take_output;
-  /// Called now and then while waiting; it throws to stop the task.
-  FunctionRef<void()> check;
-};
+/// Whether the node's calls aggregate over the frames of the Window right below it. Their argument is then
+/// what `frame_bounds` in optimizer/python_windows.cpp gives, so no row may be dropped or moved in between.
+bool reads_frames(const PythonColumns& node);
 
-class PythonHost {
- public:
-  virtual ~PythonHost() = default;
-  /// Waits until the task has ended, so it is never called on a worker thread. Many may run at once.
-  virtual void run(const PythonTask& task) = 0;
-};
+class PythonHost;
 
-/// The description of a task of PythonCalls, whose arguments in turn are the input's columns.
-std::string describe_python_task(const Exprs& calls, int32_t partition, const SqlSettings& settings);
 /// A failure in the user's code, with its traceback.
 SparkError python_exception(std::string_view text);
 }  // namespace skiff

@@ -79,6 +79,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {kProgressIntervalKey, "2s", kDuration},
     {"skiff.batchRows", "4096", kPositiveInteger},
     {"skiff.forceSpill", "false", kBoolean},
+    {"skiff.inProcessUdfs", "false", kBoolean},
     {"skiff.optimizer", "true", kBoolean},
     // Read by the client.
     {"spark.connect.session.planCompression.threshold", "-1", kOnlyDefault},

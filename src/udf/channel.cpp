@@ -1,19 +1,29 @@
 #include "udf/channel.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdint>
-#include <cstring>
 #include <system_error>
 
 namespace skiff {
 namespace {
-constexpr int kCheckMillis = 50;
-using Header = std::array<char, 1 + sizeof(uint64_t)>;
+constexpr int kCheckMillis = 20;
+/// Half is for inputs and half for outputs. Only what is touched takes memory.
+constexpr size_t kSharedBytes = size_t{4} << 20;
+
+struct Header {
+  uint32_t letter;
+  int32_t offset;  ///< In the shared memory; -1 if the bytes follow.
+  uint64_t size;
+
+  std::span<char> bytes() { return {reinterpret_cast<char*>(this), sizeof(*this)}; }
+};
 
 /// How many bytes a call that does not wait has moved.
 size_t moved(ssize_t result) {
@@ -32,6 +42,23 @@ std::pair<Descriptor, Descriptor> socket_pair() {
     throw std::system_error(errno, std::generic_category(), "cannot make a socket for Python");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
+
+Descriptor shared_memory() {
+  Descriptor file(memfd_create("skiff-python", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (file.number() < 0 || ftruncate(file.number(), kSharedBytes) != 0 ||
+      fcntl(file.number(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot make shared memory for Python");
+  return file;
+}
+
+Channel::Channel(Descriptor socket, const Descriptor& memory) : socket_(std::move(socket)) {
+  void* mapped = mmap(nullptr, kSharedBytes, PROT_READ | PROT_WRITE, MAP_SHARED, memory.number(), 0);
+  if (mapped == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "cannot map shared memory for Python");
+  memory_.reset(static_cast<char*>(mapped));
+}
+
+void Channel::Unmap::operator()(char* memory) const { munmap(memory, kSharedBytes); }
 
 void Channel::wait_for(short event, FunctionRef<void()> check) {
   pollfd wanted{socket_.number(), event, 0};
@@ -60,20 +87,28 @@ void Channel::read(std::span<char> bytes, FunctionRef<void()> check) {
 }
 
 void Channel::send(char letter, std::string_view bytes, FunctionRef<void()> check) {
-  Header header{letter};
-  const uint64_t size = bytes.size();
-  std::memcpy(&header[1], &size, sizeof(size));
-  write({header.data(), header.size()}, check);
+  Header header{static_cast<uint32_t>(letter), -1, bytes.size()};
+  write(std::string_view(header.bytes()), check);
   write(bytes, check);
 }
 
-char Channel::receive(std::string& bytes, FunctionRef<void()> check) {
+std::span<char> Channel::input_room() const { return {memory_.get(), kSharedBytes / 2}; }
+
+void Channel::send_input(size_t size, FunctionRef<void()> check) {
+  Header header{'I', 0, size};
+  write(std::string_view(header.bytes()), check);
+}
+
+char Channel::receive(std::string_view& bytes, FunctionRef<void()> check) {
   Header header{};
-  read(header, check);
-  uint64_t size = 0;
-  std::memcpy(&size, &header[1], sizeof(size));
-  bytes.resize(size);
-  read(bytes, check);
-  return header[0];
+  read(header.bytes(), check);
+  if (header.offset < 0) {
+    std::string(header.size, 0).swap(received_);
+    read(received_, check);
+    bytes = received_;
+  } else {
+    bytes = std::string_view(memory_.get(), kSharedBytes).substr(header.offset, header.size);
+  }
+  return static_cast<char>(header.letter);
 }
 }  // namespace skiff

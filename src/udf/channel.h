@@ -1,4 +1,5 @@
 #pragma once
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -26,17 +27,27 @@ class Descriptor {
 /// Both ends of a local socket, which child processes do not inherit.
 std::pair<Descriptor, Descriptor> socket_pair();
 
+/// A file in memory for a Channel, whose size nobody can change.
+Descriptor shared_memory();
+
 /// The other end has gone.
 struct ChannelClosed {};
 
-/// Messages to and from a Python worker: a letter, a size in 8 bytes, and that many bytes. Each call waits,
+/// Messages to and from a Python worker, as python/skiff/worker/channel.py describes them. Each call waits,
 /// and calls `check` now and then meanwhile. Throws ChannelClosed.
 class Channel {
  public:
-  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+  /// `memory` is from `shared_memory`.
+  Channel(Descriptor socket, const Descriptor& memory);
 
+  /// The bytes go through the socket.
   void send(char letter, std::string_view bytes, FunctionRef<void()> check);
-  char receive(std::string& bytes, FunctionRef<void()> check);
+  /// Room for the next input, which `send_input` then announces. It is free once the worker has asked for
+  /// one.
+  std::span<char> input_room() const;
+  void send_input(size_t size, FunctionRef<void()> check);
+  /// `bytes` holds until the next call of any kind.
+  char receive(std::string_view& bytes, FunctionRef<void()> check);
   /// Whether the other end has gone. Requires: it is not sending.
   bool is_closed() const;
 
@@ -45,6 +56,12 @@ class Channel {
   void read(std::span<char> bytes, FunctionRef<void()> check);
   void wait_for(short event, FunctionRef<void()> check);
 
+  struct Unmap {
+    void operator()(char* memory) const;
+  };
+
   Descriptor socket_;
+  std::unique_ptr<char, Unmap> memory_;
+  std::string received_;
 };
 }  // namespace skiff

@@ -1,6 +1,5 @@
 #include "udf/python_parent.h"
 
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,13 +7,14 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
+#include <list>
+#include <mutex>
 
-#include "plan/python.h"
+#include "udf/python_process.h"
 
 namespace skiff {
 namespace {
-bool send_descriptors(const Descriptor& socket, std::array<int, 2> numbers) {
+bool send_descriptors(const Descriptor& socket, std::array<int, 3> numbers) {
   char letter = 'W';
   iovec payload{&letter, 1};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(numbers))> control{};
@@ -29,58 +29,56 @@ bool send_descriptors(const Descriptor& socket, std::array<int, 2> numbers) {
 }
 }  // namespace
 
-std::string worker_python() {
-  if (const char* named = std::getenv("PYSPARK_PYTHON")) return named;
-  // The engine is lib/skiff/skiff-engine.
-  const auto beside =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().parent_path() /
-      "bin/python3";
-  return std::filesystem::exists(beside) ? beside.string() : "python3";
-}
+struct PythonParent::State {
+  std::mutex mutex;
+  Descriptor requests;
+  pid_t process = 0;
+  std::list<std::pair<const void*, std::unique_ptr<PythonWorker>>> idle;  ///< The longest idle come first.
+  size_t most_idle = 0;
 
-PythonParent::~PythonParent() { stop(); }
-
-void PythonParent::stop() {
-  if (process_ == 0) return;
-  kill(process_, SIGKILL);
-  waitpid(std::exchange(process_, 0), nullptr, 0);
-}
-
-void PythonParent::start() {
-  stop();
-  auto [ours, theirs] = socket_pair();
-  std::array<std::string, 4> words{worker_python(), "-P", "-m", "skiff.worker"};
-  const std::array<char*, 5> pointers{words[0].data(), words[1].data(), words[2].data(), words[3].data()};
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, theirs.number(), STDIN_FILENO);
-  // The server's threads block the signals that stop it.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&process_, pointers[0], &files, &attributes, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) {
-    process_ = 0;
-    throw python_exception(
-        str_cat("Cannot run ", words[0], ": ", std::strerror(error), ". Set PYSPARK_PYTHON for the server."));
+  void stop() {
+    if (process == 0) return;
+    kill(process, SIGKILL);
+    waitpid(std::exchange(process, 0), nullptr, 0);
   }
-  requests_ = std::move(ours);
-}
+};
 
-PythonWorker PythonParent::fork_worker() {
+PythonParent::PythonParent() : state_(std::make_unique<State>()) {}
+
+PythonParent::~PythonParent() { state_->stop(); }
+
+std::unique_ptr<PythonWorker> PythonParent::take_worker(const void* owner) {
+  const std::scoped_lock lock(state_->mutex);
+  auto& idle = state_->idle;
+  idle.remove_if(
+      [&](const auto& entry) { return entry.first == owner && entry.second->channel.is_closed(); });
+  for (auto entry = idle.end(); entry != idle.begin();) {
+    if ((--entry)->first != owner) continue;
+    std::unique_ptr<PythonWorker> worker = std::move(entry->second);
+    idle.erase(entry);
+    return worker;
+  }
   auto [channel, their_channel] = socket_pair();
   auto [lifeline, their_lifeline] = socket_pair();
-  const std::scoped_lock lock(mutex_);
-  const std::array<int, 2> theirs{their_channel.number(), their_lifeline.number()};
-  if (!send_descriptors(requests_, theirs)) {
-    start();
-    send_descriptors(requests_, theirs);  // If this fails too, the channel is found closed.
+  const Descriptor memory = shared_memory();
+  const std::array<int, 3> theirs{their_channel.number(), their_lifeline.number(), memory.number()};
+  if (!send_descriptors(state_->requests, theirs)) {
+    state_->stop();
+    std::tie(state_->process, state_->requests) = start_python("skiff.worker");
+    send_descriptors(state_->requests, theirs);  // If this fails too, the channel is found closed.
   }
-  return {Channel(std::move(channel)), std::move(lifeline)};
+  return std::make_unique<PythonWorker>(Channel(std::move(channel), memory), std::move(lifeline));
+}
+
+void PythonParent::keep_worker(const void* owner, std::unique_ptr<PythonWorker> worker, size_t most_idle) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->most_idle = std::max(state_->most_idle, most_idle);
+  state_->idle.emplace_back(owner, std::move(worker));
+  if (state_->idle.size() > state_->most_idle) state_->idle.pop_front();
+}
+
+void PythonParent::end_workers(const void* owner) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->idle.remove_if([&](const auto& entry) { return entry.first == owner; });
 }
 }  // namespace skiff

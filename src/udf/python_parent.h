@@ -1,33 +1,24 @@
 #pragma once
-#include <sys/types.h>
-
-#include <mutex>
-
-#include "udf/channel.h"
+#include <memory>
 
 namespace skiff {
-/// The interpreter of the environment that Skiff is installed in, unless PYSPARK_PYTHON names another.
-std::string worker_python();
-
-/// A process that runs users' Python code. It is killed when this is destroyed, whatever it is doing.
-struct PythonWorker {
-  Channel channel;
-  Descriptor lifeline;
-};
+struct PythonWorker;
 
 /// The one Python process from which workers are forked, so that they start with their libraries loaded. It
 /// starts at first use, runs no user's code, and ends with the server. Safe to use from many threads.
 class PythonParent {
  public:
+  PythonParent();
   ~PythonParent();
-  PythonWorker fork_worker();
+
+  /// One that `owner` has left here, or a new one.
+  std::unique_ptr<PythonWorker> take_worker(const void* owner);
+  /// Past the largest `most_idle` so far, the worker that has been idle longest ends, whoever owns it.
+  void keep_worker(const void* owner, std::unique_ptr<PythonWorker> worker, size_t most_idle);
+  void end_workers(const void* owner);
 
  private:
-  void start();
-  void stop();
-
-  std::mutex mutex_;
-  Descriptor requests_;
-  pid_t process_ = 0;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 }  // namespace skiff

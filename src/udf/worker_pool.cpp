@@ -1,17 +1,59 @@
 #include "udf/worker_pool.h"
 
+#include <arrow/buffer.h>
+#include <arrow/io/memory.h>
+#include <arrow/ipc/writer.h>
+#include <arrow/record_batch.h>
+
+#include "udf/interpreters.h"
+#include "udf/python_process.h"
+#include "vector/arrow_export.h"
+#include "vector/arrow_import.h"
+#include "vector/arrow_status.h"
+
 namespace skiff {
-PythonWorker WorkerPool::take_worker() {
-  std::unique_lock lock(mutex_);
-  idle_.remove_if([](const PythonWorker& worker) { return worker.channel.is_closed(); });
-  if (idle_.empty()) {
-    lock.unlock();
-    return parent_.fork_worker();
+namespace {
+ArrowEncoder encoder_for(const PythonTask& task) {
+  Schema schema;
+  for (const ExprPtr& call : task.calls) {
+    for (const ExprPtr& argument : call->as<PythonCall>()->arguments)
+      schema.push_back({str_cat('_', schema.size()), argument->type});
   }
-  PythonWorker worker = std::move(idle_.back());
-  idle_.pop_back();
-  return worker;
+  return {schema,
+          {task.settings.time_zone, task.settings.flag("spark.sql.execution.arrow.useLargeVarTypes")}};
 }
+
+void send_input(Channel& channel, const PythonTask& task, const ArrowEncoder& encoder) {
+  const std::vector<Batch> batches = task.next_input();
+  if (batches.empty()) return channel.send('I', "", task.check);
+  const auto rows = encoder.record_batch(batches);
+  auto options = arrow::ipc::IpcWriteOptions::Defaults();
+  options.use_threads = false;
+  options.memory_pool = arrow::system_memory_pool();
+  const auto write_to = [&](arrow::io::OutputStream& sink) {
+    check_arrow(
+        check_arrow(arrow::ipc::MakeStreamWriter(&sink, rows->schema(), options))->WriteRecordBatch(*rows));
+  };
+  arrow::io::MockOutputStream counter;
+  write_to(counter);
+  const auto size = static_cast<size_t>(counter.GetExtentBytesWritten());
+  std::string large(size > channel.input_room().size() ? size : 0, 0);
+  arrow::io::FixedSizeBufferWriter sink(
+      arrow::MutableBuffer::Wrap(large.empty() ? channel.input_room().data() : large.data(), size));
+  write_to(sink);
+  large.empty() ? channel.send_input(size, task.check) : channel.send('I', large, task.check);
+}
+}  // namespace
+
+WorkerPool::WorkerPool(PythonParent& parent, std::string temporary_folder)
+    : parent_(parent),
+      artifacts_(std::move(temporary_folder)),
+      interpreters_(std::make_unique<Interpreters>()) {}
+
+WorkerPool::WorkerPool(const WorkerPool& other)
+    : parent_(other.parent_), artifacts_(other.artifacts_), interpreters_(std::make_unique<Interpreters>()) {}
+
+WorkerPool::~WorkerPool() { parent_.end_workers(this); }
 
 std::vector<std::string> WorkerPool::take_accumulated() {
   const std::scoped_lock lock(mutex_);
@@ -20,26 +62,29 @@ std::vector<std::string> WorkerPool::take_accumulated() {
 
 // python/skiff/worker/channel.py names the letters. A worker whose task fails in any way is not used again.
 void WorkerPool::run(const PythonTask& task) {
-  PythonWorker worker = take_worker();
-  Channel& channel = worker.channel;
+  if (task.settings.flag("skiff.inProcessUdfs") && interpreters_->run(task, artifacts_.path())) return;
+  std::unique_ptr<PythonWorker> worker = parent_.take_worker(this);
+  Channel& channel = worker->channel;
+  const ArrowEncoder encoder = encoder_for(task);
   bool started = false;
   try {
     channel.send('F', artifacts_.path(), task.check);
-    channel.send('T', task.description, task.check);
-    for (const std::string_view command : task.commands) channel.send('C', command, task.check);
-    std::string next = task.next_input();
-    std::string bytes;
+    channel.send('T', task.description(), task.check);
+    for (const ExprPtr& call : task.calls)
+      channel.send('C', call->as<PythonCall>()->function.command, task.check);
+    std::string_view bytes;
     for (char letter = 0; (letter = channel.receive(bytes, task.check)) != 'D';) {
       started = true;
       if (letter == 'E') throw python_exception(bytes);
-      if (letter == 'O') task.take_output(bytes);
+      if (letter == 'N') send_input(channel, task, encoder);
+      if (letter == 'S') task.take_text(bytes);
+      if (letter == 'O') {
+        for (Batch& batch : decode_arrow({&bytes, 1}, task.results).batches) task.take_rows(std::move(batch));
+      }
       if (letter == 'A') {
         const std::scoped_lock lock(mutex_);
-        accumulated_.push_back(bytes);
+        accumulated_.emplace_back(bytes);
       }
-      if (letter != 'N') continue;
-      channel.send('I', next, task.check);
-      next = task.next_input();  // While the worker computes.
     }
   } catch (const ChannelClosed&) {
     throw python_exception(started
@@ -48,7 +93,6 @@ void WorkerPool::run(const PythonTask& task) {
                                          ", which needs the packages skiff-spark and pyspark; PYSPARK_PYTHON "
                                          "chooses another. The server's log may say more."));
   }
-  const std::scoped_lock lock(mutex_);
-  idle_.push_back(std::move(worker));
+  parent_.keep_worker(this, std::move(worker), task.idle_workers);
 }
 }  // namespace skiff

@@ -1,18 +1,18 @@
 #pragma once
-#include <list>
-
-#include "plan/python.h"
+#include "plan/python_host.h"
 #include "udf/artifact_folder.h"
 #include "udf/python_parent.h"
 
 namespace skiff {
-/// One session's Python workers, which no other session uses. A copy starts without any.
+class Interpreters;
+
+/// One session's Python workers and subinterpreters, which no other session uses. A copy starts without any.
 class WorkerPool final : public PythonHost {
  public:
   /// The folder of artifacts is made in `temporary_folder`.
-  WorkerPool(PythonParent& parent, std::string temporary_folder)
-      : parent_(parent), artifacts_(std::move(temporary_folder)) {}
-  WorkerPool(const WorkerPool& other) : parent_(other.parent_), artifacts_(other.artifacts_) {}
+  WorkerPool(PythonParent& parent, std::string temporary_folder);
+  WorkerPool(const WorkerPool& other);
+  ~WorkerPool() override;
 
   void run(const PythonTask& task) override;
   ArtifactFolder& artifacts() { return artifacts_; }
@@ -20,12 +20,10 @@ class WorkerPool final : public PythonHost {
   std::vector<std::string> take_accumulated();
 
  private:
-  PythonWorker take_worker();
-
   PythonParent& parent_;
   ArtifactFolder artifacts_;
+  std::unique_ptr<Interpreters> interpreters_;
   std::mutex mutex_;
   std::vector<std::string> accumulated_;
-  std::list<PythonWorker> idle_;
 };
 }  // namespace skiff

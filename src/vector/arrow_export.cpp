@@ -225,7 +225,7 @@ ArrowEncoder::ArrowEncoder(Schema schema, const ArrowOptions& options) : schema_
   arrow_schema_ = arrow::schema(std::move(fields));
 }
 
-std::string ArrowEncoder::encode(std::span<const Batch> batches) const {
+std::shared_ptr<arrow::RecordBatch> ArrowEncoder::record_batch(std::span<const Batch> batches) const {
   int64_t rows = 0;
   for (const Batch& batch : batches) rows += batch.rows;
   arrow::ArrayDataVector columns;
@@ -235,14 +235,16 @@ std::string ArrowEncoder::encode(std::span<const Batch> batches) const {
     const VectorPtr flat = parts.size() == 1 ? flatten(parts[0]) : concatenate(schema_[column].type, parts);
     columns.push_back(to_arrow(*flat, arrow_schema_->field(static_cast<int>(column))->type()));
   }
-  const auto record_batch = arrow::RecordBatch::Make(arrow_schema_, rows, std::move(columns));
+  return arrow::RecordBatch::Make(arrow_schema_, rows, std::move(columns));
+}
 
+std::string ArrowEncoder::encode(std::span<const Batch> batches) const {
   auto options = arrow::ipc::IpcWriteOptions::Defaults();
   options.use_threads = false;
   options.memory_pool = arrow::system_memory_pool();
   StringSink sink;
   const auto writer = check_arrow(arrow::ipc::MakeStreamWriter(&sink, arrow_schema_, options));
-  check_arrow(writer->WriteRecordBatch(*record_batch));
+  check_arrow(writer->WriteRecordBatch(*record_batch(batches)));
   check_arrow(writer->Close());
   return std::move(sink.bytes);
 }

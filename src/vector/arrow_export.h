@@ -6,8 +6,9 @@
 #include "vector/vector.h"
 
 namespace arrow {
+class RecordBatch;
 class Schema;
-}
+}  // namespace arrow
 
 namespace skiff {
 struct ArrowOptions {
@@ -22,6 +23,9 @@ class ArrowEncoder {
 
   /// A whole IPC stream with one record batch, which holds the rows of all `batches`; there may be none.
   std::string encode(std::span<const Batch> batches) const;
+  /// That record batch, which shares what memory it can with `batches`.
+  std::shared_ptr<arrow::RecordBatch> record_batch(std::span<const Batch> batches) const;
+  const std::shared_ptr<arrow::Schema>& arrow_schema() const { return arrow_schema_; }
 
  private:
   Schema schema_;

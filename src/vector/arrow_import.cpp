@@ -160,7 +160,9 @@ void copy_fixed_width(const arrow::Array& array, Vector& vector) {
   const size_t from_bytes = array.type()->byte_width();
   const size_t to_bytes = slot_bytes(vector.physical);  // Fewer for a short decimal: its low half.
   const auto* from = array.data()->GetValues<char>(1, array.offset() * static_cast<int64_t>(from_bytes));
-  for (RowIndex row = 0; row < vector.size; ++row) {
+  const bool as_it_is = from_bytes == to_bytes && array.null_count() == 0;
+  if (as_it_is) std::copy_n(from, vector.size * to_bytes, vector.data<char>());
+  for (RowIndex row = 0; !as_it_is && row < vector.size; ++row) {
     char* slot = vector.data<char>() + (row * to_bytes);
     array.IsNull(row) ? std::memset(slot, 0, to_bytes)
                       : std::memcpy(slot, from + (row * from_bytes), to_bytes);
@@ -260,6 +262,11 @@ Schema merged_schema(Schema found, const Schema& declared) {
   return found;
 }
 }  // namespace
+
+VectorPtr import_column(const arrow::Array& array, const Type& type) {
+  check_arrow(array.ValidateFull());
+  return from_arrow(array, type);
+}
 
 LocalData decode_arrow(std::span<const std::string_view> streams, const Schema& declared) {
   auto options = arrow::ipc::IpcReadOptions::Defaults();

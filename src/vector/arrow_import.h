@@ -4,6 +4,10 @@
 
 #include "vector/vector.h"
 
+namespace arrow {
+class Array;
+}
+
 namespace skiff {
 struct LocalData {
   Schema schema;
@@ -13,4 +17,6 @@ struct LocalData {
 /// Checks and copies Arrow IPC streams of one schema. A column takes its name from `declared`, which may be
 /// empty, and also its type where Arrow's is stored alike; the caller casts the others.
 LocalData decode_arrow(std::span<const std::string_view> streams, const Schema& declared);
+/// Checks and copies an array of the Arrow type that stands for `type`.
+VectorPtr import_column(const arrow::Array& array, const Type& type);
 }  // namespace skiff

@@ -94,7 +94,7 @@ def test_the_shell_has_a_session():
 def test_check_lists_files_and_lines(tmp_path):
     (tmp_path / "fine.py").write_text("spark.range(1).rdd.count()")
     assert skiff("check", tmp_path).returncode == 0
-    (tmp_path / "job.py").write_text("import py4j\n(spark\n  ._jvm)")
+    (tmp_path / "job.py").write_text("import pyspark.mllib\n(spark\n  ._jvm)")
     run = skiff("check", tmp_path)
     assert run.returncode == 1
     assert [line.split(": ")[0] for line in run.stdout.splitlines()[:-1]] == [

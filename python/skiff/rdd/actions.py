@@ -59,6 +59,16 @@ class Actions(BaseRDD):
     def sum(self) -> Any:
         return sum(self._each_partition(sum))
 
+    # These three take as long as the exact answer does.
+    def countApprox(self, timeout: int, confidence: float = 0.95) -> int:
+        return self.count()
+
+    def sumApprox(self, timeout: int, confidence: float = 0.95) -> float:
+        return float(self.sum())
+
+    def meanApprox(self, timeout: int, confidence: float = 0.95) -> float:
+        return self.mean()
+
     def reduce(self, f: Function) -> Any:
         partials = self.mapPartitions(
             lambda items: [reduce(f, items, first) for first in islice(items, 1)]
@@ -134,5 +144,9 @@ class Actions(BaseRDD):
         return bounds, [counts[place] for place in range(last)]
 
     def saveAsTextFile(self, path: str, compressionCodecClass: str | None = None) -> None:
-        with text_files.new_folder(path, compressionCodecClass) as write:
+        with text_files.new_folder(path, compressionCodecClass, text_files.as_lines) as write:
+            self.mapPartitionsWithIndex(write).collect()
+
+    def saveAsPickleFile(self, path: str, batchSize: int = 10) -> None:
+        with text_files.new_folder(path, None, text_files.as_pickles) as write:
             self.mapPartitionsWithIndex(write).collect()

@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, reduce
-from typing import Any, Self
+from functools import cache, partial, reduce
+from typing import Any, NamedTuple, Self
 
 from pyspark import StorageLevel
 from pyspark.util import fail_on_stopiteration
 
+from skiff.rdd.dealing import deal_out
 from skiff.rdd.stage import Stage, Step
 
 Function = Callable[..., Any]
@@ -15,11 +16,19 @@ Function = Callable[..., Any]
 _ids = itertools.count()
 
 
+class Partitioner(NamedTuple):
+    numPartitions: int
+    partitionFunc: Function
+
+    def __call__(self, key: Any) -> int:
+        return self.partitionFunc(key) % self.numPartitions
+
+
 class BaseRDD:
     def __init__(
         self, context: Any, plan: Callable[[], Stage], count: Callable[[], int], partitioner: Any = None
     ) -> None:
-        """`count` gives the number of partitions. `partitioner` is that and a function of a key, if known."""
+        """`count` gives the number of partitions."""
         self.context = self.ctx = context
         self.partitioner = partitioner
         self.is_cached = False
@@ -48,6 +57,9 @@ class BaseRDD:
             raise ValueError("The number of partitions must be positive.")
         plan = cache(lambda: self._stage().then(route).shuffled(count))
         return type(self)(self.context, plan, lambda: count, partitioner)
+
+    def toDebugString(self) -> bytes:
+        return f"({self._count()}) {self!r}".encode()
 
     def id(self) -> int:
         return self._id
@@ -89,6 +101,8 @@ class BaseRDD:
     def mapPartitionsWithIndex(self, f: Step, preservesPartitioning: bool = False) -> Self:
         partitioner = self.partitioner if preservesPartitioning else None
         return type(self)(self.context, lambda: self._stage().then(f), self._count, partitioner)
+
+    mapPartitionsWithSplit = mapPartitionsWithIndex
 
     def mapPartitions(
         self, f: Callable[[Iterator[Any]], Iterable[Any]], preservesPartitioning: bool = False
@@ -135,12 +149,7 @@ class BaseRDD:
 
     def coalesce(self, numPartitions: int, shuffle: bool = False) -> Self:
         if shuffle or numPartitions < 1:
-            return self._shuffle(
-                numPartitions,
-                lambda index, items: (
-                    (place % numPartitions, item) for place, item in enumerate(items, index)
-                ),
-            )
+            return self._shuffle(numPartitions, partial(deal_out, numPartitions))
         return type(self)(
             self.context,
             lambda: Stage(self._stage().encoded().coalesce(numPartitions)),

@@ -4,6 +4,7 @@ import getpass
 import itertools
 import pickle
 import shutil
+import sys
 import tempfile
 import threading
 import time
@@ -68,6 +69,8 @@ class SparkContext:
     _checkpoint_folder: str | None = None
     startTime: int
     uiWebUrl = None
+    pythonVer = f"{sys.version_info.major}.{sys.version_info.minor}"
+    _other_sessions: list[Any]
 
     def __new__(
         cls,
@@ -99,7 +102,9 @@ class SparkContext:
         context._settings = {"spark.master": "local[*]", "spark.app.name": "pyspark-shell", **settings}
         context._scratch = tempfile.TemporaryDirectory(prefix="skiff-")
         context._thread = threading.local()
+        context._other_sessions = []
         context.startTime = int(time.time() * 1000)
+        context._settings["spark.app.id"] = context.applicationId
         return context
 
     @classmethod
@@ -210,6 +215,18 @@ class SparkContext:
         files = self.binaryFiles(path, minPartitions)
         return files.mapValues(lambda content: content.decode(errors="replace")) if use_unicode else files
 
+    def pickleFile(self, name: str, minPartitions: int | None = None) -> RDD:
+        files = self.parallelize(text_files.list_files(name), minPartitions or self.defaultMinPartitions)
+        return files.flatMap(text_files.read_pickles)
+
+    def runJob(
+        self, rdd: RDD, partitionFunc: Any, partitions: Iterable[int] | None = None, allowLocal: bool = False
+    ) -> list[Any]:
+        stage = rdd.mapPartitions(partitionFunc)._stage()
+        if partitions is None:
+            return stage.collect()
+        return [item for index in partitions for item in stage.collect(range(index, index + 1))]
+
     def broadcast(self, value: Any) -> Broadcast:
         path = self._folder / str(uuid.uuid4())
         path.write_bytes(cloudpickle.dumps(value))
@@ -270,6 +287,13 @@ class SparkContext:
 
     def removeJobTag(self, tag: str) -> None:
         self._session.removeTag(tag)
+
+    def getJobTags(self) -> set[str]:
+        return {tag for tag in self._session.getTags() if not tag.startswith(_group_tag(""))}
+
+    def clearJobTags(self) -> None:
+        for tag in self.getJobTags():
+            self.removeJobTag(tag)
 
     def cancelJobsWithTag(self, tag: str) -> None:
         self._session.interruptTag(tag)

@@ -8,20 +8,28 @@ import pyarrow as pa
 from pyspark.errors import PySparkValueError
 from pyspark.sql import Row, types
 from pyspark.sql.connect import functions
-from pyspark.sql.conversion import ArrowTableToRowsConversion, LocalDataToArrowConversion
 
 from skiff.rdd.rdd import RDD
 from skiff.rdd.stage import Stage, chunks
+from skiff.releases import conversions, failure, with_known
 
 _INFERENCE_ROWS = 100
 
 
 def to_rdd(frame: Any) -> RDD:
-    schema, as_bytes = frame.schema, frame._get_binary_as_bytes()
+    schema, as_bytes = (
+        frame.schema,
+        hasattr(type(frame), "_get_binary_as_bytes") and frame._get_binary_as_bytes(),
+    )
 
     def rows(_: int, batches: Iterator[pa.RecordBatch]) -> Iterator[Row]:
         for batch in batches:
-            yield from ArrowTableToRowsConversion.convert(pa.table(batch), schema, binary_as_bytes=as_bytes)
+            yield from with_known(
+                conversions().ArrowTableToRowsConversion.convert,
+                pa.table(batch),
+                schema,
+                binary_as_bytes=as_bytes,
+            )
 
     def count() -> int:
         return len(Stage(frame.select(functions.lit(0)), (lambda index, _: [index],)).collect())
@@ -36,7 +44,7 @@ def to_json_rdd(frame: Any, use_unicode: bool = True) -> RDD:
 
 def as_text_folder(lines: RDD) -> str:
     folder = str(lines.context._folder / str(uuid.uuid4()))
-    lines.saveAsTextFile(folder)
+    lines.coalesce(1).saveAsTextFile(folder)  # Only the very first line can be a header.
     return folder
 
 
@@ -52,15 +60,28 @@ def _infer(rdd: RDD, names: list[str] | None, ratio: float | None) -> types.Stru
         if not types._has_nulltype(schema):
             break
     if types._has_nulltype(schema):
-        raise PySparkValueError(errorClass="CANNOT_DETERMINE_TYPE", messageParameters={})
+        raise failure("CANNOT_DETERMINE_TYPE", PySparkValueError)
     return schema
+
+
+def _parse(session: Any, schema: str) -> types.DataType:
+    return session.client._analyze(method="ddl_parse", ddl_string=schema).parsed
+
+
+def verify_rows(session: Any, data: Any, schema: Any = None, *_: Any, **__: Any) -> None:
+    """Raises classic Spark's error for the first row that does not fit."""
+    schema = _parse(session, schema) if isinstance(schema, str) else schema
+    if isinstance(data, list) and isinstance(schema, types.StructType):
+        verify = types._make_type_verifier(schema)
+        for row in data:
+            verify(row)
 
 
 def from_rdd(
     session: Any, rdd: RDD, schema: Any = None, samplingRatio: float | None = None, verifySchema: bool = True
 ) -> Any:
     if isinstance(schema, str):
-        schema = session._parse_ddl(schema)
+        schema = _parse(session, schema)
     if not isinstance(schema, types.DataType):
         names = list(schema or ())
         inferred = _infer(rdd, names or None, samplingRatio)
@@ -76,6 +97,8 @@ def from_rdd(
                 verify(row)
             # A Row counts by position, whatever its names.
             chunk = [tuple(row) if isinstance(row, Row) else row for row in chunk]
-            yield from LocalDataToArrowConversion.convert(chunk, schema, False).to_batches()
+            yield from with_known(
+                conversions().LocalDataToArrowConversion.convert, chunk, schema, use_large_var_types=False
+            ).to_batches()
 
     return rdd._stage().to_frame(to_batches, schema)

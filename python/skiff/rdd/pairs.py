@@ -12,7 +12,7 @@ from pyspark.rddsampler import RDDStratifiedSampler
 from pyspark.resultiterable import ResultIterable
 
 from skiff.rdd.actions import Actions
-from skiff.rdd.base import Function
+from skiff.rdd.base import Function, Partitioner
 
 _SAMPLES_PER_PARTITION = 200
 
@@ -76,7 +76,7 @@ class Pairs(Actions):
         return self._shuffle(
             count,
             lambda _, pairs: ((partitionFunc(key) % count, (key, value)) for key, value in pairs),
-            (count, partitionFunc),
+            Partitioner(count, partitionFunc),
         )
 
     def combineByKey(

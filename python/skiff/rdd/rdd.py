@@ -4,6 +4,7 @@ import os
 import random
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, pairwise, product
@@ -12,6 +13,7 @@ from typing import Any, Self
 from pyspark.rddsampler import RDDRangeSampler, RDDSampler
 
 from skiff.rdd.base import Function
+from skiff.rdd.dealing import sample_fraction
 from skiff.rdd.pairs import Pairs, portable_hash
 
 
@@ -92,18 +94,21 @@ class RDD(Pairs):
         ]
 
     def takeSample(self, withReplacement: bool, num: int, seed: int | None = None) -> list[Any]:
-        size, draw = self.count(), random.Random(seed)
-        places = (
-            draw.choices(range(size), k=num)
-            if withReplacement and size
-            else draw.sample(range(size), min(num, size))
-        )
-        wanted = set(places)
-        found = {
-            place: item
-            for item, place in self.zipWithIndex().filter(lambda pair: pair[1] in wanted).collect()
-        }
-        return [found[place] for place in places]
+        """Draws as Spark does, so that a seed picks the same items: a sample with some to spare, shuffled."""
+        if num < 0:
+            raise ValueError("Sample size cannot be negative.")
+        if num == 0 or (size := self.count()) == 0:
+            return []
+        draw = random.Random(seed)
+        taken = self.collect() if num >= size and not withReplacement else []
+        while not taken or len(taken) < num <= (num if withReplacement else size):
+            taken = self.sample(withReplacement, sample_fraction(num, size, withReplacement), seed).collect()
+            seed = draw.randint(0, sys.maxsize) if len(taken) < num else seed
+        draw.shuffle(taken)
+        return taken[:num]
+
+    def countApproxDistinct(self, relativeSD: float = 0.05) -> int:
+        return self.distinct().count()
 
     def pipe(self, command: str, env: dict[str, str] | None = None, checkCode: bool = False) -> Self:
         def run(items: Iterator[Any]) -> Iterator[str]:

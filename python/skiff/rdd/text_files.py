@@ -1,17 +1,20 @@
-"""Lines of local files, in Hadoop's splits and folders."""
+"""Lines and pickles in local files, in Hadoop's splits and folders."""
 
 import bz2
 import contextlib
 import glob
 import gzip
+import pickle
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlparse
 
-from skiff.rdd.stage import Step
+from pyspark import cloudpickle
+
+from skiff.rdd.stage import Step, chunks
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 _SUFFIXES = {"": "", "GzipCodec": ".gz", "BZip2Codec": ".bz2"}
@@ -62,8 +65,26 @@ def read_lines(file: Path, start: int, end: float) -> Iterator[bytes]:
             position += len(line)
 
 
+def read_pickles(file: Path) -> Iterator[Any]:
+    with file.open("rb") as stream:
+        if stream.peek(3).startswith(b"SEQ"):
+            raise NotImplementedError(f"Skiff reads only its own pickle files, and {file} is Spark's.")
+        while stream.peek(1):
+            yield from pickle.load(stream)
+
+
+def as_pickles(items: Iterator[Any]) -> Iterator[bytes]:
+    return map(cloudpickle.dumps, chunks(items))
+
+
+def as_lines(items: Iterator[Any]) -> Iterator[bytes]:
+    return ((item if isinstance(item, bytes) else str(item).encode()) + b"\n" for item in items)
+
+
 @contextlib.contextmanager
-def new_folder(path: str, codec: str | None) -> Iterator[Step]:
+def new_folder(
+    path: str, codec: str | None, encode: Callable[[Iterator[Any]], Iterator[bytes]]
+) -> Iterator[Step]:
     """Gives a step that writes a partition. The folder appears only once all are written."""
     target, suffix = local_path(path), _SUFFIXES.get((codec or "").rpartition(".")[2])
     if suffix is None:
@@ -75,9 +96,7 @@ def new_folder(path: str, codec: str | None) -> Iterator[Step]:
 
     def write(index: int, items: Iterator[Any]) -> list[Any]:
         with _OPENERS.get(suffix, open)(unfinished / f"part-{index:05}{suffix}", "wb") as stream:
-            stream.writelines(
-                (item if isinstance(item, bytes) else str(item).encode()) + b"\n" for item in items
-            )
+            stream.writelines(encode(items))
         return []
 
     try:

@@ -20,8 +20,11 @@ from pyspark.sql.connect.session import SparkSession
 from skiff.exports import export
 from skiff.files import SparkFiles
 from skiff.rdd import frames
+from skiff.rdd.base import Partitioner
 from skiff.rdd.context import Broadcast, SparkContext
+from skiff.rdd.pairs import portable_hash
 from skiff.rdd.rdd import RDD
+from skiff.shim import classic_names, eagerness
 from skiff.shim.placement import IGNORED, WAREHOUSE, Placement
 from skiff.shim.sql_context import HiveContext, SQLContext
 
@@ -57,9 +60,9 @@ def _patch_builders(placement: Placement) -> None:
             settings = placement.prepare(given)
             os.environ["SPARK_REMOTE"] = placement.server.url
             session = SparkSession(placement.server.url)
-            _configure(session, settings)
             SparkSession._set_default_and_active_session(session)
             context = SparkContext._start(session, settings)
+            _configure(session, context._settings)
             for key, method in _FILE_SETTINGS.items():
                 for path in filter(None, settings.get(key, "").split(",")):
                     getattr(context, method)(path)
@@ -67,7 +70,11 @@ def _patch_builders(placement: Placement) -> None:
 
     def new_session(session: SparkSession) -> SparkSession:
         other = SparkSession(placement.server.url)
-        _configure(other, dict(SparkContext.getOrCreate().getConf().getAll()))
+        context = SparkContext.getOrCreate()
+        _configure(other, context._settings)
+        context._other_sessions.append(
+            other
+        )  # A session that is collected closes under its `conf` or `catalog`.
         return other
 
     def of_context(cls: type, sparkContext: SparkContext, *_: Any, **__: Any) -> SparkSession:
@@ -112,7 +119,13 @@ def _patch_rdds() -> None:
     create = SparkSession.createDataFrame
 
     def create_from_any(session: SparkSession, data: Any, *arguments: Any, **keywords: Any) -> Any:
-        return (frames.from_rdd if isinstance(data, RDD) else create)(session, data, *arguments, **keywords)
+        if isinstance(data, RDD):
+            return frames.from_rdd(session, data, *arguments, **keywords)
+        try:
+            return create(session, data, *arguments, **keywords)
+        except (TypeError, ValueError):
+            frames.verify_rows(session, data, *arguments, **keywords)
+            raise
 
     def reading_rdds(read: Any) -> Any:
         return lambda reader, path, *arguments, **keywords: read(
@@ -123,11 +136,17 @@ def _patch_rdds() -> None:
         SparkSession,
         createDataFrame=create_from_any,
         sparkContext=property(lambda _: SparkContext.getOrCreate()),
+        _sc=property(lambda _: SparkContext.getOrCreate()),
     )
-    _patch(DataFrame, rdd=cached_property(frames.to_rdd), toJSON=frames.to_json_rdd)
+    _patch(
+        DataFrame,
+        rdd=cached_property(frames.to_rdd),
+        toJSON=frames.to_json_rdd,
+        sql_ctx=property(lambda frame: SQLContext(None, frame._session)),
+    )
     _patch(DataFrameReader, json=reading_rdds(DataFrameReader.json), csv=reading_rdds(DataFrameReader.csv))
     export("context", SparkContext)
-    export("rdd", RDD)
+    export("rdd", RDD, PipelinedRDD=RDD, Partitioner=Partitioner, portable_hash=portable_hash)
     export("broadcast", Broadcast)
     export("files", SparkFiles)
     for module in (pyspark, pyspark.sql, pyspark.sql.context):
@@ -143,3 +162,5 @@ def apply(placement: Placement) -> None:
     _patch_builders(placement)
     _patch_accumulators()
     _patch_rdds()
+    classic_names.apply()
+    eagerness.apply()

@@ -7,7 +7,7 @@ from skiff.server import PrivateServer, program_path
 
 WAREHOUSE = "spark.sql.warehouse.dir"
 # Whatever a program says about where to run, it runs on the private server.
-IGNORED = ("spark.master", "spark.remote", "spark.api.mode")
+IGNORED = ("spark.remote", "spark.api.mode")
 
 
 class Placement:

@@ -8,7 +8,7 @@ _RENAMED = {"dropTempTable": "dropTempView"}
 
 
 class SQLContext:
-    def __init__(self, sparkContext: SparkContext, sparkSession: Any = None) -> None:
+    def __init__(self, sparkContext: Any, sparkSession: Any = None) -> None:
         self.sparkSession = sparkSession or sparkContext._session
 
     @classmethod
@@ -31,6 +31,11 @@ class SQLContext:
 
     def registerDataFrameAsTable(self, df: Any, tableName: str) -> None:
         df.createOrReplaceTempView(tableName)
+
+    def tables(self, dbName: str | None = None) -> Any:
+        return self.sparkSession.sql(
+            f"SHOW TABLES IN `{dbName.replace('`', '``')}`" if dbName else "SHOW TABLES"
+        )
 
     def tableNames(self, dbName: str | None = None) -> list[str]:
         return [table.name for table in self.sparkSession.catalog.listTables(dbName)]

@@ -1,6 +1,7 @@
-"""The parent of all workers. It forks one for each pair of sockets that arrives on its standard input."""
+"""The parent of all workers. It forks one for each set of descriptors that arrives on its standard input."""
 
 import fcntl
+import gc
 import os
 import select
 import signal
@@ -9,6 +10,8 @@ import socket
 # Each worker has one core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.pop("SPARK_CONNECT_AUTHENTICATE_TOKEN", None)
+
+gc.disable()
 
 import numpy  # noqa: E402
 
@@ -29,7 +32,10 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # As in Spark, what a function prints goes to the standard error.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    while descriptors := socket.recv_fds(requests, 1, 2, socket.MSG_CMSG_CLOEXEC)[1]:
+    # Collecting what is loaded would copy its pages into each worker.
+    gc.freeze()
+    gc.enable()
+    while descriptors := socket.recv_fds(requests, 1, 3, socket.MSG_CMSG_CLOEXEC)[1]:
         if os.fork() == 0:
             try:
                 requests.close()
@@ -38,7 +44,7 @@ def main() -> None:
                     os.set_inheritable(descriptor, False)
                 _die_with(descriptors[1])
                 numpy.random.seed()
-                serve(Channel(descriptors[0]))
+                serve(Channel(descriptors[0], descriptors[2]))
             finally:
                 os._exit(0)
         for descriptor in descriptors:

@@ -11,14 +11,12 @@ from skiff.worker.columns import Batches
 from skiff.worker.dialects import ArrowDialect, PandasDialect, require_type
 from skiff.worker.task import Call
 
-# How many rows of results are gathered before they are converted.
-_RESULT_ROWS = 50_000
-
 
 def over_partition(dialect: ArrowDialect, calls: list[Call], batches: Batches) -> Iterator[pa.Table]:
     (call,) = calls
     schema = cast(StructType, call.argument_types[0])
-    results = call.function(dialect.frame(batch.column(0), schema) for batch in batches)
+    read = dialect.frame_reader(schema)
+    results = call.function(read(batch.column(0)) for batch in batches)
     require_type(results, Iterable, "iterator")
     for result in results:
         yield from dialect.from_frames([result], cast(StructType, call.type), surplus=True)
@@ -33,22 +31,21 @@ def over_groups(
     schemas = [cast(StructType, cast(ArrayType, kind).elementType) for kind in call.argument_types[-sides:]]
     takes_key = len(inspect.getfullargspec(call.function).args) > sides
     as_tables = not iterates and not isinstance(dialect, PandasDialect)
-    for batch in batches:
+    readers = list(map(dialect.frame_reader, schemas))
+
+    def results(batch: pa.RecordBatch) -> Iterator[Any]:
         keys = list(map(dialect.keys, batch.columns[:-sides], call.argument_types)) if takes_key else []
-        results: list[Any] = []
-        rows = 0
-        for index, frames in enumerate(
-            zip(*map(dialect.groups, batch.columns[-sides:], schemas), strict=True)
-        ):
+        groups = (
+            dialect.split(lists, lambda rows, read=read: [read(rows)])
+            for lists, read in zip(batch.columns[-sides:], readers, strict=True)
+        )
+        for index, frames in enumerate(zip(*groups, strict=True)):
             given = [
-                pa.table(frame) if as_tables else iter([frame]) if iterates else frame for frame in frames
+                pa.table(frame) if as_tables else iter([frame]) if iterates else frame for (frame,) in frames
             ]
             if takes_key:
                 given.insert(0, tuple(key[index] for key in keys))
-            for result in call.function(*given) if iterates else [call.function(*given)]:
-                results.append(result)
-                rows += len(result) if hasattr(result, "__len__") else _RESULT_ROWS
-                if rows >= _RESULT_ROWS:
-                    yield from dialect.from_frames(results, result_schema)
-                    results, rows = [], 0
-        yield from dialect.from_frames(results, result_schema)
+            yield from call.function(*given) if iterates else [call.function(*given)]
+
+    for batch in batches:
+        yield from dialect.from_frames(results(batch), result_schema)

@@ -1,24 +1,26 @@
 """Runs each task that the server sends, by the kind of its function."""
 
-import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
+from importlib import import_module
+from itertools import count
 from typing import Any
 
-from pyspark import TaskContext, cloudpickle
+from pyspark import cloudpickle
 from pyspark.accumulators import _accumulatorRegistry
 
-from skiff.exports import export
-from skiff.files import SparkFiles, use_artifacts
-from skiff.worker import columns, frames, sources, tables
+from skiff.worker import columns, frames, tables
 from skiff.worker.channel import Channel
 from skiff.worker.dialects import ArrowDialect, PandasDialect
 from skiff.worker.task import Task
 
-_ENVIRONMENT_PREFIX = "spark.executorEnv."
+
+def _source_step(name: str) -> tuple[Callable[[Task], Any], Callable[..., Iterator[Any]]]:
+    """PySpark 3.5 has no data sources."""
+    return lambda task: task, lambda *given: getattr(import_module("skiff.worker.sources"), name)(*given)
+
 
 # By PySpark's evaluation type: what is made of the task, and what is then run with that.
 _KINDS: dict[int, tuple[Callable[[Task], Any], Callable[..., Iterator[Any]]]] = {
@@ -45,12 +47,12 @@ _KINDS: dict[int, tuple[Callable[[Task], Any], Callable[..., Iterator[Any]]]] = 
     302: (ArrowDialect, tables.batch_by_batch),
     # Skiff's own, from plan/python_tables.h.
     901: (lambda task: task, tables.analyze),
-    902: (lambda task: task, sources.open_source),
-    903: (lambda task: task, sources.plan_read),
-    904: (lambda task: task, sources.plan_write),
-    905: (lambda task: task, sources.read),
-    906: (lambda task: task, sources.write),
-    907: (lambda task: task, sources.finish_write),
+    902: _source_step("open_source"),
+    903: _source_step("plan_read"),
+    904: _source_step("plan_write"),
+    905: _source_step("read"),
+    906: _source_step("write"),
+    907: _source_step("finish_write"),
 }
 
 
@@ -59,24 +61,11 @@ def _run(task: Task, channel: Channel) -> None:
         raise NotImplementedError(
             f"Skiff does not support Python functions of evaluation type {task.kind} yet."
         )
-    for key, value in task.settings.items():
-        if key.startswith(_ENVIRONMENT_PREFIX):
-            os.environ[key.removeprefix(_ENVIRONMENT_PREFIX)] = value
-    context = TaskContext._getOrCreate()
-    context._partitionId, context._stageId, context._attemptNumber = task.partition, 0, 0
-    context._taskAttemptId, context._localProperties, context._resources, context._cpus = (
-        task.partition,
-        {},
-        {},
-        1,
-    )
-    if task.artifacts:
-        use_artifacts(Path(task.artifacts))
-    _accumulatorRegistry.clear()
+    task.enter()
     prepare, run = _KINDS[task.kind]
     for output in run(prepare(task), task.load_calls(), channel.batches()):
         if isinstance(output, str):
-            channel.send(b"O", output.encode())
+            channel.send(b"S", output.encode())
         else:
             channel.send_batch(output)
     for number, accumulator in _accumulatorRegistry.items():
@@ -84,9 +73,9 @@ def _run(task: Task, channel: Channel) -> None:
 
 
 def serve(channel: Channel) -> None:
-    export("files", SparkFiles)
     while True:
-        task = Task(channel)
+        messages = (channel.receive().to_pybytes() for _ in count())
+        task = Task(next(messages), next(messages), messages)
         try:
             _run(task, channel)
             letter, text = b"D", ""

@@ -6,10 +6,11 @@ from itertools import chain, islice
 from typing import Any, cast
 
 import pyarrow as pa
-from pyspark.errors import PySparkAssertionError, PySparkRuntimeError
+from pyspark.errors import PySparkAssertionError
 from pyspark.sql import Row, datasource
 from pyspark.sql.types import StructType
 
+from skiff.releases import failure
 from skiff.worker import values
 from skiff.worker.columns import Batches
 from skiff.worker.dialects import ArrowDialect, require_type
@@ -28,7 +29,7 @@ def open_source(task: Task, calls: list[Call], batches: Batches) -> Iterator[str
     yield schema if isinstance(schema, str) else schema.json()
 
 
-def _filters(described: list[Any], constants: list[Any]) -> list[datasource.Filter]:
+def _filters(described: list[Any], constants: list[Any]) -> list[Any]:
     """The filter, after the IsNotNull that it implies."""
     kind, operand, *places = described
     if kind == "Not":
@@ -46,10 +47,15 @@ def plan_read(task: Task, calls: list[Call], batches: Batches) -> Iterator[str]:
     reader = from_text(call.details["source"]).reader(call.type)
     require_type(reader, datasource.DataSourceReader, "DataSourceReader")
     if not task.flag(_PUSHDOWN, False):
-        if type(reader).pushFilters is not datasource.DataSourceReader.pushFilters:
-            parameters = {"type": type(reader).__name__, "conf": _PUSHDOWN}
-            raise PySparkAssertionError(
-                errorClass="DATA_SOURCE_PUSHDOWN_DISABLED", messageParameters=parameters
+        own, inherited = (
+            getattr(each, "pushFilters", None) for each in (type(reader), datasource.DataSourceReader)
+        )
+        if own is not inherited:
+            raise failure(
+                "DATA_SOURCE_PUSHDOWN_DISABLED",
+                PySparkAssertionError,
+                type=type(reader).__name__,
+                conf=_PUSHDOWN,
             )
     elif call.details["filters"]:
         columns = zip(call.argument_types, next(batches), strict=True)
@@ -68,10 +74,7 @@ def plan_read(task: Task, calls: list[Call], batches: Batches) -> Iterator[str]:
 def _in_order(row: Any, schema: StructType) -> tuple[Any, ...]:
     require_type(row, (tuple, list), "tuple, list, Row or pyarrow.RecordBatch")
     if len(row) != len(schema):
-        parameters = {"expected": str(len(schema)), "actual": str(len(row))}
-        raise PySparkRuntimeError(
-            errorClass="DATA_SOURCE_RETURN_SCHEMA_MISMATCH", messageParameters=parameters
-        )
+        raise failure("DATA_SOURCE_RETURN_SCHEMA_MISMATCH", expected=len(schema), actual=len(row))
     by_name = isinstance(row, Row) and hasattr(row, "__fields__")
     return tuple(row[name] for name in schema.names) if by_name else tuple(row)
 
@@ -108,10 +111,10 @@ def write(task: Task, calls: list[Call], batches: Batches) -> Batches:
         else:
             message = writer.write(row for batch in batches for row in to_rows(batch[0]))
         require_type(message, datasource.WriterCommitMessage, "WriterCommitMessage")
-        failure = ""
+        trace = ""
     except Exception:
-        message, failure = None, traceback.format_exc()
-    yield pa.record_batch({"message": [to_text(message)], "failure": [failure]})
+        message, trace = None, traceback.format_exc()
+    yield pa.record_batch({"message": [to_text(message)], "failure": [trace]})
 
 
 def finish_write(task: Task, calls: list[Call], batches: Batches) -> Batches:
@@ -119,9 +122,9 @@ def finish_write(task: Task, calls: list[Call], batches: Batches) -> Batches:
     outcomes = [tuple(row.values()) for batch in batches for row in batch.to_pylist()]
     messages = [from_text(message) for message, _ in outcomes]
     try:
-        for _, failure in outcomes:
-            if failure:
-                raise RuntimeError(f"A partition could not be written:\n{failure}")
+        for _, trace in outcomes:
+            if trace:
+                raise RuntimeError(f"A partition could not be written:\n{trace}")
         writer.commit(messages)
     except Exception:
         writer.abort(messages)

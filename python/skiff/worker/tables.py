@@ -2,26 +2,23 @@
 
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from itertools import groupby, islice, repeat
 from typing import Any, cast
 
 import pyarrow as pa
-from pyspark.errors import PySparkRuntimeError
 from pyspark.sql.types import ArrayType, StructType
-from pyspark.sql.udtf import AnalyzeArgument, AnalyzeResult, SkipRestOfInputTableException
 
+from skiff.releases import failure
 from skiff.worker import values
 from skiff.worker.columns import Batches
 from skiff.worker.dialects import ArrowDialect, require_type
+from skiff.worker.lenient import fit
 from skiff.worker.task import Call, Task, from_text, to_text
 
 _RESULT_ROWS = 10_000
-
-
-def _failure(condition: str, **parameters: object) -> PySparkRuntimeError:
-    return PySparkRuntimeError(
-        errorClass=condition, messageParameters={key: str(value) for key, value in parameters.items()}
-    )
+_UDTF = import_module("pyspark.sql.udtf")
+_SKIP_REST: Any = getattr(_UDTF, "SkipRestOfInputTableException", ())
 
 
 def analyze(task: Task, calls: list[Call], batches: Batches) -> Iterator[str]:
@@ -32,11 +29,11 @@ def analyze(task: Task, calls: list[Call], batches: Batches) -> Iterator[str]:
         for kind, column in zip(call.argument_types, next(batches), strict=True)
     )
     arguments = [
-        AnalyzeArgument(kind, value, place == table, place in call.details["constants"])
+        _UDTF.AnalyzeArgument(kind, value, place == table, place in call.details["constants"])
         for place, (kind, value) in enumerate(zip(call.argument_types, given, strict=True))
     ]
     result = call.by_position(cast(Any, call.function).analyze)(*arguments)
-    require_type(result, AnalyzeResult, "AnalyzeResult")
+    require_type(result, _UDTF.AnalyzeResult, "AnalyzeResult")
     require_type(result.schema, StructType, "StructType")
     partitioned = result.withSinglePartition or result.partitionBy
     if table < 0 and (partitioned or result.select):
@@ -69,13 +66,13 @@ class _Instance:
             results = method(*arguments)
             if isinstance(results, Iterable):
                 yield from results
-        except SkipRestOfInputTableException:
+        except _SKIP_REST:
             self._skipping = True
             return
         except Exception as error:
-            raise _failure("UDTF_EXEC_ERROR", method_name=name, error=error) from error
+            raise failure("UDTF_EXEC_ERROR", method_name=name, error=error) from error
         if results is not None and not isinstance(results, Iterable):
-            raise _failure("UDTF_RETURN_NOT_ITERABLE", type=type(results).__name__, func=name)
+            raise failure("UDTF_RETURN_NOT_ITERABLE", type=type(results).__name__, func=name)
 
     def eval(self, arguments: Sequence[Any]) -> Iterable[Any]:
         return () if self._skipping else self._results("eval", self._eval, arguments)
@@ -101,10 +98,10 @@ def _checked(row: Any, schema: StructType, lenient: bool) -> Any:
     if row is None:
         return (None,) * len(schema)
     if not isinstance(row, tuple | list | dict):
-        raise _failure("UDTF_INVALID_OUTPUT_ROW_TYPE", type=type(row).__name__, func="eval")
+        raise failure("UDTF_INVALID_OUTPUT_ROW_TYPE", type=type(row).__name__, func="eval")
     if len(row) != len(schema):
-        raise _failure("UDTF_RETURN_SCHEMA_MISMATCH", expected=len(schema), actual=len(row), func="eval")
-    return values.fit(row, schema) if lenient else row if isinstance(row, dict) else tuple(row)
+        raise failure("UDTF_RETURN_SCHEMA_MISMATCH", expected=len(schema), actual=len(row), func="eval")
+    return fit(row, schema) if lenient else row if isinstance(row, dict) else tuple(row)
 
 
 def _by_partition(call: Call, inputs: Iterable[tuple[Any, Sequence[Any]]]) -> Iterator[Any]:

@@ -1,0 +1,1 @@
+"""Row functions that run inside the server, on subinterpreters."""

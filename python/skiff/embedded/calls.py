@@ -1,0 +1,63 @@
+"""What udf/embedded_calls.cpp asks of Python."""
+
+import sys
+import traceback
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+# These do not work in a subinterpreter, and may crash it if they are so much as imported.
+sys.modules.update(dict.fromkeys(("numpy", "pandas", "pyarrow", "grpc"), None))  # type: ignore[arg-type]
+sys.stdout = sys.stderr
+
+from pyspark.accumulators import _accumulatorRegistry  # noqa: E402
+from pyspark.sql import types  # noqa: E402
+
+from skiff.worker.lenient import BITS, fit  # noqa: E402
+from skiff.worker.task import Task  # noqa: E402
+
+_LENIENT = 100
+
+
+def _cast(value: Any, kind: types.DataType) -> Any:
+    """As Arrow's casts do in a worker."""
+    if isinstance(kind, types.StringType):
+        return str(value).lower() if isinstance(value, bool) else str.__str__(str(value))
+    if isinstance(value, int | float | str):
+        if bits := BITS.get(type(kind)):
+            if -(1 << bits - 1) <= int(value) < 1 << bits - 1:
+                return int(value)
+        elif not isinstance(kind, types.BooleanType):
+            return float(value)
+        elif not isinstance(value, str):
+            return bool(value)
+    raise TypeError(f"The function gave {value!r}, which does not fit {kind.simpleString()}.")
+
+
+def _fit(value: Any, kind: types.DataType) -> Any:
+    fitted = fit(value, kind)
+    return None if fitted is None else _cast(fitted, kind)
+
+
+def load(
+    artifacts: bytes, description: bytes, *commands: bytes
+) -> list[tuple[Callable[..., Any], ...]] | None:
+    """Each function, with one that converts its results. None if they need a worker."""
+    task = Task(artifacts, description, commands)
+    task.enter()
+    try:
+        calls = task.load_calls()
+    except ImportError:
+        return None
+    if _accumulatorRegistry:
+        return None
+    return [
+        (call.by_position(), partial(_fit if task.kind == _LENIENT else _cast, kind=call.type))
+        for call in calls
+    ]
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, ImportError):
+        error.add_note("The function ran in a subinterpreter; it may need skiff.inProcessUdfs to be false.")
+    return "".join(traceback.format_exception(error)).encode(errors="replace").decode()
