@@ -11,9 +11,10 @@ from bench import files, functions, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
 from bench.startup import measure_startup
 from bench.tpch import Tpch
+from bench.udfs import Udfs, time_programs
 
 _PARTS = ("sql", "dataframe", "scaling", "startup")
-_EXTRA_PARTS = ("functions", "files", "file-memory")
+_EXTRA_PARTS = ("functions", "files", "file-memory", "udfs", "programs")
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -27,7 +28,7 @@ def _parse_arguments() -> argparse.Namespace:
     add("--engines", nargs="+", choices=ENGINES, default=ENGINES[:4], help="ratios are to the first")
     add("--parts", nargs="+", choices=_PARTS + _EXTRA_PARTS, default=_PARTS, help="what to measure")
     add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="only these queries")
-    add("--rows", type=int, default=10_000_000, help="rows for the functions part")
+    add("--rows", type=int, default=10_000_000, help="rows for the functions and udfs parts")
     add("--families", nargs="+", metavar="NAME", help="only these families of functions")
     add("--file-rows", type=int, default=2_000_000, help="rows of the big file for the files parts")
     add(
@@ -92,6 +93,18 @@ def main() -> int:
         }
         publish("functions, s", seconds)
         publish("families, s", functions.by_family(seconds))
+    if "udfs" in options.parts:
+        udfs = Udfs(functions.make_table(options.data, options.rows), options.rows, options.repeats)
+        seconds = {engine: udfs.time_functions(engine, threads) for engine in servers}
+        if "skiff" in servers and threads > 1:
+            seconds["skiff on 1"] = udfs.time_functions("skiff", 1)
+        if "skiff" in servers and sys.version_info >= (3, 12):
+            seconds["in process"] = udfs.time_functions("skiff", threads, in_process=True)
+        publish("Python functions, s", seconds)
+    if "programs" in options.parts:
+        publish(
+            "programs, s", {engine: time_programs(engine, threads, options.repeats) for engine in servers}
+        )
     on_files = files.FileBenchmark(
         options.data, options.file_rows, options.repeats, threads, tuple(options.only)
     )

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from google._upb import _message
 from pyspark import cloudpickle
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
@@ -117,17 +118,17 @@ class Udfs:
             spark.stop()
         return seconds
 
-    def time_programs(self, engine: str, threads: int) -> dict[str, float]:
-        """Sail has no command that runs a job."""
-        with serve(engine, threads) as server:
-            spark = server.connect()
-            seconds = {
-                f"{_CHAIN_STEPS} withColumn steps": _best_seconds(lambda: _chain(spark), self._repeats)
-            }
-            spark.stop()
-        if engine != "sail":
-            seconds["small job"] = _best_seconds(lambda: _submit(engine), self._repeats)
-        return seconds
+
+def time_programs(engine: str, threads: int, repeats: int) -> dict[str, float]:
+    """Sail has no command that runs a job."""
+    _message.SetAllowOversizeProtos(True)  # The client cannot encode so deep a plan otherwise.
+    with serve(engine, threads) as server:
+        spark = server.connect()
+        seconds = {f"{_CHAIN_STEPS} withColumn steps": _best_seconds(lambda: _chain(spark), repeats)}
+        spark.stop()
+    if engine != "sail":
+        seconds["small job"] = _best_seconds(lambda: _submit(engine), repeats)
+    return seconds
 
 
 def _chain(spark: SparkSession) -> None:

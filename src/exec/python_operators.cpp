@@ -136,8 +136,9 @@ class PythonRun {
     size_t cut = std::max<size_t>({wanted, rows, 1}) - rows;
     if (results_ != Results::kFrameColumns) return cut;
     const Vector& bounds = *batch.columns.back();
+    const auto* places = bounds.flat().children[1]->data<int32_t>();
     for (; cut < batch.rows; ++cut) {
-      if (!bounds.flat().children[0]->is_null(bounds.flat_row(static_cast<RowIndex>(cut)))) return cut;
+      if (places[bounds.flat_row(static_cast<RowIndex>(cut))] == 0) return cut;
     }
     return SIZE_MAX;
   }

@@ -30,7 +30,7 @@ class PythonLifter {
   explicit PythonLifter(PlanPtr input) : input_(std::move(input)) {}
 
   ExprPtr lift(const ExprPtr& root) {
-    return transform_up(transform_up(root, chain), [&](const ExprPtr& expr) {
+    return transform_up(transform_up(root, &chain), [&](const ExprPtr& expr) {
       return expr->is<PythonCall>() ? column_for(expr) : expr;
     });
   }

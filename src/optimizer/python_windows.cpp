@@ -9,27 +9,28 @@
 
 namespace skiff {
 namespace {
-/// For each row, a struct of its partition's rows, which is null but in the first, and of its frame's place
-/// among them.
+/// For each row, a struct of its arguments, its place in its partition, and the places where its frame begins
+/// and ends.
 VectorPtr frame_bounds(const WindowInput& input, const Type& type) {
-  const MutableVectorPtr rows = make_flat(type.fields()[0].type, input.rows());
+  const MutableVectorPtr places = make_flat(TypeId::kInt, input.rows());
   const MutableVectorPtr begins = make_flat(TypeId::kInt, input.rows());
   const MutableVectorPtr ends = make_flat(TypeId::kInt, input.rows());
-  rows->children = {flatten_wide(input.arguments[0])};
   for (RowIndex row = 0; row < input.rows(); ++row) {
-    const RowRange partition = input.partitions[row];
-    rows->data<ListRange>()[row] = {row, row == partition.begin ? partition.end - row : 0};
-    if (row != partition.begin) rows->set_null(row);
-    begins->data<RowIndex>()[row] = input.frames[row].begin - partition.begin;
-    ends->data<RowIndex>()[row] = input.frames[row].end - partition.begin;
+    const RowIndex first = input.partitions[row].begin;
+    places->data<RowIndex>()[row] = row - first;
+    begins->data<RowIndex>()[row] = input.frames[row].begin - first;
+    ends->data<RowIndex>()[row] = input.frames[row].end - first;
   }
   const MutableVectorPtr bounds = make_flat(type, input.rows());
-  bounds->children = {rows, begins, ends};
+  bounds->children = {flatten_wide(input.arguments[0]), places, begins, ends};
   return bounds;
 }
 
 ExprPtr bounds_in_place_of(const ExprPtr& lists) {
-  const Type type = Type::structure({{"rows", lists->type}, {"begin", TypeId::kInt}, {"end", TypeId::kInt}});
+  const Type type = Type::structure({{"row", lists->type.element()},
+                                     {"place", TypeId::kInt},
+                                     {"begin", TypeId::kInt},
+                                     {"end", TypeId::kInt}});
   WindowCall call = *lists->as<WindowCall>();
   call.aggregate = nullptr;
   call.function = std::make_shared<WindowFunction>(

@@ -87,11 +87,12 @@ void WorkerPool::run(const PythonTask& task) {
       }
     }
   } catch (const ChannelClosed&) {
-    throw python_exception(started
-                               ? "The Python worker ended without an answer: it crashed, or was killed."
-                               : str_cat("No Python worker started. The server ran ", worker_python(),
-                                         ", which needs the packages skiff-spark and pyspark; PYSPARK_PYTHON "
-                                         "chooses another. The server's log may say more."));
+    throw python_exception(
+        started ? "The Python worker ended without an answer: it crashed, or was killed, as the largest is "
+                  "when the server and its workers together exceed --memory-limit."
+                : str_cat("No Python worker started. The server ran ", worker_python(),
+                          ", which needs the packages skiff-spark and pyspark; PYSPARK_PYTHON "
+                          "chooses another. The server's log may say more."));
   }
   parent_.keep_worker(this, std::move(worker), task.idle_workers);
 }

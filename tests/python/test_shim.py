@@ -2,6 +2,7 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from servers import EXECUTABLE, ROOT, wait_until
 from test_cli import ENVIRONMENT, SESSION, skiff
 
@@ -13,9 +14,10 @@ def python(*arguments, folder):
     )
 
 
-def test_rdds_print_what_spark_prints(tmp_path):
-    run = skiff("submit", ROOT / "tests/programs/rdds.py", tmp_path)
-    assert run.stdout == (ROOT / "tests/programs/rdds.out").read_text(), run.stderr
+@pytest.mark.parametrize("name", ["rdds", "classic_habits"])
+def test_programs_print_what_spark_prints(name, tmp_path):
+    run = skiff("submit", ROOT / f"tests/programs/{name}.py", tmp_path)
+    assert run.stdout == (ROOT / f"tests/programs/{name}.out").read_text(), run.stderr
 
 
 def test_workers_find_modules_and_files(tmp_path):

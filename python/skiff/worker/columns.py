@@ -85,19 +85,22 @@ def _aggregate(dialect: ArrowDialect, call: Call, column: pa.Array, iterates: bo
     kind: Any = call.argument_types[0]
     is_window = isinstance(kind, StructType)
     readers = [
-        dialect.reader(field.dataType) for field in (kind[0].dataType if is_window else kind).elementType
+        dialect.reader(field.dataType) for field in (kind[0].dataType if is_window else kind.elementType)
     ]
     function = call.by_position()
 
     def apply(columns: Sequence[Any]) -> Any:
         return function(iter([_one_or_tuple(columns)])) if iterates else function(*columns)
 
-    lists = column.field(0).drop_null() if is_window else column
+    lists = column
+    if is_window:
+        starts = np.append(np.flatnonzero(column.field("place").to_numpy() == 0), len(column))
+        lists = pa.ListArray.from_arrays(starts, column.field("row"))
     groups = dialect.split(lists, lambda rows: _read(readers, rows.flatten()))
     if not is_window:
         return dialect.from_values(list(map(apply, groups)), call.type)
-    # Only a partition's first row holds its rows. Neighbours that have one frame share a call.
-    frames = zip(column.field(1).to_numpy().tolist(), column.field(2).to_numpy().tolist(), strict=True)
+    # Neighbours that have one frame share a call.
+    frames = zip(*(column.field(edge).to_numpy().tolist() for edge in ("begin", "end")), strict=True)
     found, repeats = [], []
     for columns, size in zip(groups, lists.value_lengths().to_pylist(), strict=True):
         for (begin, end), rows in groupby(islice(frames, size)):
