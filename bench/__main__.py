@@ -7,14 +7,14 @@ import os
 import sys
 from pathlib import Path
 
-from bench import files, functions, report, workload
+from bench import files, functions, memory, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
 from bench.startup import measure_startup
 from bench.tpch import Tpch
 from bench.udfs import Udfs, time_programs
 
 _PARTS = ("sql", "dataframe", "scaling", "startup")
-_EXTRA_PARTS = ("functions", "files", "file-memory", "udfs", "programs")
+_EXTRA_PARTS = ("functions", "files", "file-memory", "udfs", "programs", "spilling")
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -26,7 +26,13 @@ def _parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--scale", type=float, default=1, help="TPC-H scale factor")
     add("--engines", nargs="+", choices=ENGINES, default=ENGINES[:4], help="ratios are to the first")
-    add("--parts", nargs="+", choices=_PARTS + _EXTRA_PARTS, default=_PARTS, help="what to measure")
+    add(
+        "--parts",
+        nargs="+",
+        choices=(*_PARTS, "limited", *_EXTRA_PARTS),
+        default=_PARTS,
+        help="what to measure",
+    )
     add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="only these queries")
     add("--rows", type=int, default=10_000_000, help="rows for the functions and udfs parts")
     add("--families", nargs="+", metavar="NAME", help="only these families of functions")
@@ -34,6 +40,9 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--only", nargs="+", default=[], metavar="WORD", help="only these actions, formats or shapes of files"
     )
+    add("--limit", type=int, default=512, help="MiB of memory for the limited and spilling parts")
+    add("--state", type=float, default=1.5, help="GB of state for the spilling part")
+    add("--tasks", nargs="+", choices=memory.TASKS, default=list(memory.TASKS), help="of the spilling part")
     add("--repeats", type=int, default=3, help="runs of each query, of which the best counts")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="cores for every engine")
     add("--data", type=Path, default=cache, help="where the tpch-sfN folders are kept")
@@ -66,7 +75,8 @@ def main() -> int:
     if set(options.parts) - {"startup", *_EXTRA_PARTS}:
         texts = workload.query_texts(options.texts)
         chosen = {query: texts[query] for query in options.queries or texts}
-        tpch = Tpch(workload.make_tables(options.data, options.scale), chosen, options.repeats, threads)
+        tables = workload.make_tables(options.data, options.scale)
+        tpch = Tpch(tables, chosen, options.repeats, threads)
     if "sql" in options.parts:
         seconds = {engine: tpch.time_sql(engine, threads) for engine in options.engines}
         publish("SQL, s", report.with_totals(seconds))
@@ -79,6 +89,11 @@ def main() -> int:
     if "scaling" in options.parts and "skiff" in servers and threads > 1:
         seconds = {f"skiff on {count}": tpch.time_sql("skiff", count) for count in (threads, 1)}
         publish("threads, s", report.with_totals(seconds))
+    if "limited" in options.parts:
+        publish("TPC-H, s", memory.time_tpch(tpch, tables, options.limit, threads))
+    if "spilling" in options.parts:
+        figures = memory.time_tasks(options.tasks, options.state, options.limit, threads)
+        publish(f"{options.state:g} GB of state", figures)
     if "startup" in options.parts and servers:
         publish("start-up", {engine: measure_startup(engine, threads) for engine in servers})
     if "functions" in options.parts:

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,13 +68,13 @@ def _is_listening(port: int) -> bool:
 
 
 @contextmanager
-def serve(engine: str, threads: int) -> Iterator[Server]:
+def serve(engine: str, threads: int, options: Sequence[str] = ()) -> Iterator[Server]:
     """Runs "skiff", "sail" or "spark" on a free loopback port."""
     with socket.create_server((_HOST, 0)) as placeholder:
         port = placeholder.getsockname()[1]
     settings = {"SAIL_OPTIMIZER__ENABLE_JOIN_REORDER": "true", "SPARK_LOCAL_IP": _HOST}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
-        command = _command(engine, port, threads)
+        command = [*_command(engine, port, threads), *options]
         started = time.perf_counter()
         process = subprocess.Popen(command, env=os.environ | settings, cwd=folder, stdout=log, stderr=log)
         try:

@@ -26,7 +26,11 @@ class Tpch:
     def time_sql(self, engine: str, threads: int) -> dict[str, float]:
         """The best time of each query's text."""
         with open_sql(engine, self._tables, threads) as run:
-            return self._time_each(engine, list(self._texts), lambda query: run(self._texts[query]))
+            return self.time_texts(engine, run)
+
+    def time_texts(self, engine: str, run: Callable[[str], pa.Table]) -> dict[str, float]:
+        """The same on an engine that is open."""
+        return self._time_each(engine, list(self._texts), lambda query: run(self._texts[query]))
 
     def time_dataframes(self, engine: str, threads: int) -> dict[str, float]:
         """The best time of each query that has a DataFrame form, building it included."""

@@ -1,21 +1,36 @@
 // `skiff-engine`, which the launcher runs with its own arguments.
 #include <pthread.h>
 
+#include <csignal>
 #include <filesystem>
 #include <future>
 #include <iostream>
 
 #ifdef SKIFF_MIMALLOC
-#include <mimalloc-new-delete.h>
+#include <mimalloc.h>
 #endif
 
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "formats/orc/orc_format.h"
+#include "memory/allocation_watch.h"
 #include "monitor/secrets.h"
 #include "session/error_text.h"
 #include "session/session.h"
 #include "udf/native_functions.h"
+
+#ifdef SKIFF_MIMALLOC
+void* operator new(size_t bytes) {
+  constexpr size_t kLarge = size_t{256} << 10;
+  if (bytes >= kLarge) skiff::note_allocation(bytes);
+  return mi_new(bytes);
+}
+// A library that asks this way may report a refusal as bad input, so it gets none.
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return mi_new_nothrow(bytes); }
+void* operator new[](size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return mi_new_nothrow(bytes); }
+void operator delete(void* start) noexcept { mi_free(start); }
+void operator delete(void* start, size_t /*bytes*/) noexcept { mi_free(start); }
+#endif
 
 namespace skiff {
 namespace {
@@ -43,6 +58,7 @@ RuntimeOptions runtime_options(const CommandLine& options) {
 void run_engine(const CommandLine& options) {
   // OpenSSL would look in the folder that it was built in, which someone else may own on this machine.
   setenv("OPENSSL_CONF", "/dev/null", 0);
+  signal(SIGXFSZ, SIG_IGN);  // Past a limit on file size, the write fails like one to a full disk.
   orc::use_shipped_time_zones();
   enlarge_new_stacks();
   for (const std::string& library : options.native_libraries) load_native_functions(library);

@@ -10,12 +10,16 @@ constexpr size_t kSplitRows = size_t{1} << 17;
 class BlockReader final : public SplitReader {
  public:
   BlockReader(std::span<const BlockPtr> blocks, std::span<const ScanColumn> columns)
-      : rest_(blocks), columns_(columns) {}
+      : rest_(blocks), columns_(columns) {
+    std::vector<size_t> ordinals;
+    for (const ScanColumn& column : columns) ordinals.push_back(column.ordinal);
+    wanted_ = only_columns(ordinals);
+  }
 
   RowIndex next_window(RowIndex max_rows) override {
     for (offset_ += size_; offset_ == batch_.rows; offset_ = 0) {
       if (rest_.empty()) return 0;
-      batch_ = rest_[0]->load();
+      batch_ = rest_[0]->load(wanted_);
       rest_ = rest_.subspan(1);
     }
     return size_ = std::min(max_rows, batch_.rows - offset_);
@@ -28,6 +32,7 @@ class BlockReader final : public SplitReader {
  private:
   std::span<const BlockPtr> rest_;
   std::span<const ScanColumn> columns_;
+  WantedColumns wanted_;
   Batch batch_;
   RowIndex offset_ = 0;
   RowIndex size_ = 0;

@@ -33,7 +33,9 @@ class Engine {
 
 struct ExecutionOptions {
   RowIndex batch_rows = 4096;
-  bool force_spill = false;  ///< Every spillable block goes to disk as soon as it is unpinned.
+  /// Every block goes to disk at once, and more than two batches count as too large for memory.
+  bool force_spill = false;
+  int64_t failing_allocation = 0;  ///< If not 0, the query's allocation of this number fails.
   PythonHost* python = nullptr;
   const SqlSettings* settings = nullptr;  ///< For Python.
 };

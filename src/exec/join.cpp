@@ -1,21 +1,15 @@
 #include "exec/join.h"
 
-#include <algorithm>
-
 #include "errors/spark_error.h"
-#include "exec/join_probe.h"
+#include "exec/join_parts.h"
 #include "exec/materialize.h"
 #include "exec/ordered_results.h"
-#include "exec/row_operators.h"
 #include "plan/expressions.h"
-#include "plan/join_keys.h"
 #include "plan/rewrite.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
-constexpr size_t kBuildRowsPerMorsel = size_t{1} << 16;
-
 /// A filter on a key holds for the other side's key too, in a join of any kind: dropping a row that fails it
 /// changes only output rows that fail it as well.
 RuntimeFilters filters_for(const Plan& input, JoinKind kind, Side side, const RuntimeFilters& filters,
@@ -54,138 +48,93 @@ class JoinPlanner {
         join_(join),
         filters_(filters),
         plan_input_(plan_input),
-        split_(split_join_keys(join.condition, *join.left, *join.right)),
-        build_side_(join.build) {
-    if (!join.membership || !conjuncts(join.condition).empty()) return;
-    JoinKeys compared = split_join_keys(join.membership, *join.left, *join.right);
-    null_aware_ = compared.keys.size() == 1 && compared.residual.empty();
-    if (null_aware_) split_ = std::move(compared);
-  }
+        shape_(std::make_shared<JoinShape>(join)),
+        probe_side_(other_side(join.build)) {}
 
   Stream plan() {
     Blocks build;
     try {
-      build = materialize_side(build_side_);
+      build = materialize(context_, keyed_side(join_.build, {}), stats_);
     } catch (const SparkError&) {
       // Spark does not run one side once it knows that the other has no rows.
-      if (gives_build_rows() || has_rows(probe_side())) throw;
+      if (shape_->tracks(join_.build) || has_rows(probe_side_)) throw;
       return {block_source(context_, stats_, {}), stats_};
     }
-    if (!should_swap(join_, total_rows(build)) && part_count(build) == 1)
-      return stream_probe_side(std::move(build));
-    Blocks probe = materialize_side(probe_side());
-    if (may_swap(join_) && total_bytes(probe) < total_bytes(build)) {
-      build.swap(probe);
-      build_side_ = probe_side();
+    const bool swaps = should_swap(join_, total_rows(build));
+    if (!swaps && fits_in_table(context_, build)) return stream_probe_side(std::move(build));
+    if (swaps || shape_->keys.empty()) {
+      Blocks probe = materialize(context_, keyed_side(probe_side_, {}), stats_);
+      if (join_.build == Side::kRight) build.swap(probe);
+      return join_blocks(context_, stats_, shape_, std::move(build), std::move(probe));
     }
-    return join_in_parts(std::move(build), std::move(probe));
+    Reservation memory(stats_.pool);
+    const RuntimeFilters filters =
+        probe_filters([&](size_t key) { return filter_from_blocks(build, key, memory); });
+    return join_in_parts(context_, stats_, shape_, join_.build, std::move(build),
+                         [&] { return keyed_side(probe_side_, filters); });
   }
 
  private:
-  Side probe_side() const { return other_side(build_side_); }
-  const Plan& input(Side side) const { return side == Side::kLeft ? *join_.left : *join_.right; }
-  RuntimeFilters side_filters(Side side) const {
-    return filters_for(input(side), join_.kind, side, filters_,
-                       null_aware_ ? std::vector<JoinKey>{} : split_.keys);
+  Stream plan_side(Side side, RuntimeFilters filters) {
+    filters.insert_range(filters.begin(),
+                         filters_for(shape_->side(side), join_.kind, side, filters_,
+                                     shape_->null_aware ? std::vector<JoinKey>{} : shape_->keys));
+    return plan_input_(shape_->side(side), filters);
   }
 
-  bool gives_build_rows() const {
-    return is_existence(join_.kind) ? build_side_ == Side::kLeft : keeps_unmatched(join_.kind, build_side_);
+  /// To be run before the planner is gone.
+  Stream keyed_side(Side side, const RuntimeFilters& filters) {
+    Stream stream = plan_side(side, filters);
+    shape_->columns(side).add_to(stream, key_stats_);
+    return stream;
   }
+
   bool has_rows(Side side) {
     bool found = false;
-    for_each_in_order(context_, plan_input_(input(side), {}), stats_, [&](const Batch&, size_t) {
+    for_each_in_order(context_, plan_input_(shape_->side(side), {}), stats_, [&](const Batch&, size_t) {
       found = true;
       return false;
     });
     return found;
   }
 
-  /// The side's columns, then its keys.
-  Blocks materialize_side(Side side) {
-    Stream stream = plan_input_(input(side), side_filters(side));
-    OperatorStats key_stats;
-    add_columns(stream, key_stats, keys_of(split_.keys, side), input(side).output);
-    return materialize(context_, std::move(stream), stats_);
+  /// `filter_of` may give null.
+  RuntimeFilters probe_filters(FunctionRef<std::shared_ptr<const KeyFilter>(size_t key)> filter_of) const {
+    RuntimeFilters filters;
+    for (size_t i = 0; i < shape_->keys.size() && !keeps_unmatched(join_.kind, probe_side_); ++i) {
+      const auto* key = shape_->keys[i].of(probe_side_)->as<ColumnRef>();
+      if (key == nullptr || shape_->keys[i].null_safe) continue;
+      if (auto filter = filter_of(i)) filters.push_back({key->column.id, std::move(filter)});
+    }
+    return filters;
   }
 
-  /// Into how many parts to cut a build side, so that one's table takes a modest share of the memory.
-  size_t part_count(const Blocks& build) const {
-    constexpr size_t kTableBytesPerRow = 40;
-    constexpr size_t kMostParts = 1024;
-    if (split_.keys.empty() || null_aware_) return 1;
-    const size_t bytes = total_bytes(build) + (total_rows(build) * kTableBytesPerRow);
-    const size_t parts = (bytes * 4 / static_cast<size_t>(stats_.pool->manager.limit())) + 1;
-    return std::clamp<size_t>(parts, context_.options().force_spill && total_rows(build) > 16 ? 2 : 1,
-                              kMostParts);
-  }
-
-  std::shared_ptr<JoinState> make_state(const Blocks& build) const {
-    auto state = std::make_shared<JoinState>(
-        join_, build_side_, split_.keys, split_.residual.empty() ? nullptr : make_and(split_.residual),
-        null_aware_ ? nullptr : join_.membership, null_aware_, context_.options().batch_rows);
-    if (gives_build_rows()) state->build_matches = Buffer::filled(total_rows(build), 0);
-    return state;
-  }
-
-  /// Adds the probe to a stream of the probe side's rows, and after those the build rows that the join gives.
-  void add_probe(Stream& stream, const std::shared_ptr<JoinState>& state) {
-    stream.add_stage(stats_, [state] { return make_probe(state); });
-    if (!state->build_matches) return;
-    const size_t rows = state->build_matches.size();
-    const auto compute = [state, rows, partition = stream.partitions - 1](size_t morsel, Reservation&) {
-      const size_t first = morsel * kBuildRowsPerMorsel;
-      Batch part = slice_rows(state->table->rows(), static_cast<RowIndex>(first),
-                              static_cast<RowIndex>(std::min(kBuildRowsPerMorsel, rows - first)));
-      part.partition = partition;
-      return rows_by_match(*state, state->build, part, state->build_matches.as<Match>() + first);
+  /// For a build side that has no table. It pays only if it can keep many more rows from the disk than it
+  /// reads.
+  std::shared_ptr<const KeyFilter> filter_from_blocks(const Blocks& build, size_t key, Reservation& memory) {
+    const size_t rows = total_rows(build);
+    const size_t most_bytes = context_.room() / 8;
+    if (rows > most_bytes || (join_.probe_rows >= 0 && join_.probe_rows < static_cast<double>(rows) * 2))
+      return nullptr;
+    memory.resize(most_bytes * (key + 1));
+    const size_t position = shape_->key_positions(join_.build)[key];
+    const auto each = [&](FunctionRef<void(const VectorPtr&)> visit) {
+      for (const BlockPtr& block : build) {
+        context_.throw_if_cancelled();
+        visit(flatten(block->load(only_columns({&position, 1})).columns[position]));
+      }
     };
-    const size_t morsels = (rows + kBuildRowsPerMorsel - 1) / kBuildRowsPerMorsel;
-    stream.pipelines.push_back(
-        {computed_source(context_, stats_, morsels, static_cast<double>(rows), compute), &stats_});
+    return std::make_shared<KeyFilter>(shape_->keys[key].of(join_.build)->type, rows, each,
+                                       KeyFilter::Budget{most_bytes, most_bytes});
   }
 
   Stream stream_probe_side(Blocks build) {
-    const std::shared_ptr<JoinState> state = make_state(build);
-    state->load(context_, stats_, std::move(build));
-    RuntimeFilters filters = side_filters(probe_side());
-    for (size_t i = 0; i < split_.keys.size() && !keeps_unmatched(join_.kind, probe_side()); ++i) {
-      const auto* key = split_.keys[i].of(probe_side())->as<ColumnRef>();
-      if (key != nullptr && state->table->filter(i))
-        filters.push_back({key->column.id, state->table->filter(i)});
-    }
-    Stream stream = plan_input_(input(probe_side()), filters);
-    add_probe(stream, state);
+    const auto state = std::make_shared<JoinState>(context_, stats_, shape_, join_.build, std::move(build),
+                                                   join_.probe_rows, /*with_filters=*/true);
+    Stream stream =
+        plan_side(probe_side_, probe_filters([&](size_t key) { return state->table.filter(key); }));
+    add_probe(context_, stats_, stream, state);
     return stream;
-  }
-
-  /// Cuts both sides by the keys' hash. Only the part whose turn it is has a table; the others may spill.
-  Stream join_in_parts(Blocks build, Blocks probe) {
-    const size_t count = part_count(build);
-    const size_t probe_columns = input(probe_side()).output.size();
-    auto builds = distribute_by_hash(context_, stats_, std::move(build), count,
-                                     input(build_side_).output.size(), split_.keys.size());
-    auto probes =
-        distribute_by_hash(context_, stats_, std::move(probe), count, probe_columns, split_.keys.size());
-    std::optional<Stream> all;
-    for (size_t i = 0; i < count; ++i) {
-      const std::shared_ptr<JoinState> state = make_state(builds[i]);
-      Stream part(block_source(context_, stats_, std::move(probes[i])), stats_);
-      part.pipelines[0].prepare = [&context = context_, &stats = stats_, state,
-                                   blocks = std::make_shared<Blocks>(std::move(builds[i]))] {
-        state->load(context, stats, std::move(*blocks));
-      };
-      part.add_map(stats_, [probe_columns](const Batch& batch) {
-        return Batch{first_columns(batch, probe_columns).columns, batch.rows};
-      });
-      add_probe(part, state);
-      if (all) {
-        std::ranges::move(part.pipelines, std::back_inserter(all->pipelines));
-      } else {
-        all = std::move(part);
-      }
-    }
-    return std::move(*all);
   }
 
   QueryContext& context_;
@@ -193,9 +142,9 @@ class JoinPlanner {
   const Join& join_;
   const RuntimeFilters& filters_;
   PlanInput plan_input_;
-  JoinKeys split_;
-  Side build_side_;
-  bool null_aware_ = false;
+  std::shared_ptr<const JoinShape> shape_;
+  Side probe_side_;
+  OperatorStats key_stats_;
 };
 }  // namespace
 

@@ -15,37 +15,59 @@ constexpr RowIndex kInsertRows = 4096;
 constexpr RowIndex kRankRows = RowIndex{1} << 17;
 }  // namespace
 
-JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
-                     const std::vector<Type>& types, const std::vector<bool>& null_safe, double probe_rows)
-    : memory_(stats.pool), filters_(null_safe.size()) {
+bool has_nulls(const Vector& flat) {
+  for (RowIndex row = 0; flat.validity && row < flat.size; ++row) {
+    if (flat.is_null(row)) return true;
+  }
+  return false;
+}
+
+JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks, const Layout& layout)
+    : memory_(stats.pool), filters_(layout.keys.size()) {
   if (total_rows(blocks) >= kNoRow) throw unsupported("more than 4 billion rows on the build side of a join");
   const auto rows = static_cast<RowIndex>(total_rows(blocks));
-  const size_t first_key = types.size() - null_safe.size();
-  size_t bytes = total_bytes(blocks) + (size_t{rows} * 3 * sizeof(RowIndex));
-  memory_.resize(bytes);
+  const std::vector<Type>& types = layout.types;
+  size_t bytes = total_bytes(blocks) + (size_t{rows} * 2 * sizeof(RowIndex));
+  // A bitmap may be as large as a hash table would be, and larger if many rows are to be tested.
+  const KeyFilter::Budget budget{
+      .bitmap_bytes = std::max({size_t{rows} * 32, size_t{1} << 13,
+                                std::min({static_cast<size_t>(std::clamp(layout.probe_rows, 0.0, 0x1p24)),
+                                          context.task_bytes() / 4})}),
+      .bloom_bytes = layout.with_filters ? SIZE_MAX : 0};
 
+  // Each block's memory becomes the table's.
+  const size_t peak_bytes = working_bytes(blocks);
   std::vector<std::vector<VectorPtr>> parts(types.size());
+  size_t loaded = 0;
   for (BlockPtr& block : blocks) {
+    loaded += block->bytes();
     const Batch batch = std::exchange(block, nullptr)->load();
+    memory_.resize(loaded);
     for (size_t column = 0; column < types.size(); ++column) parts[column].push_back(batch.columns[column]);
   }
+  memory_.resize(peak_bytes);
   rows_ = {std::vector<VectorPtr>(types.size()), rows};
-  // From the back, since the keys take longest.
+  // The keys take longest.
+  std::vector<size_t> columns(types.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  std::ranges::partition(columns, [&](size_t column) { return std::ranges::contains(layout.keys, column); });
   context.parallel_for(types.size(), stats, [&](size_t index) {
-    const size_t column = types.size() - 1 - index;
+    const size_t column = columns[index];
     auto whole = std::make_shared<Vector>(*concatenate(types[column], std::exchange(parts[column], {})));
-    whole->reused = rows <= kInsertRows * 16 && rows * 4.0 <= probe_rows;
+    whole->reused = rows <= kInsertRows * 16 && rows * 4.0 <= layout.probe_rows;
     rows_.columns[column] = whole;
-    if (column >= first_key && !null_safe[column - first_key])
-      filters_[column - first_key] = std::make_shared<KeyFilter>(whole, probe_rows);
+    for (size_t key = 0; key < layout.keys.size(); ++key) {
+      if (layout.keys[key] != column || layout.null_safe[key] ||
+          (!layout.with_filters && layout.keys.size() > 1))
+        continue;
+      filters_[key] = std::make_shared<KeyFilter>(
+          types[column], rows, [&](FunctionRef<void(const VectorPtr&)> visit) { visit(whole); }, budget);
+    }
   });
-  const std::vector<VectorPtr> keys(rows_.columns.begin() + static_cast<ptrdiff_t>(first_key),
-                                    rows_.columns.end());
-  rows_.columns.resize(first_key);
-  for (const VectorPtr& key : keys) {
-    for (RowIndex row = 0; key->validity && row < rows && !has_null_key_; ++row)
-      has_null_key_ = key->is_null(row);
-  }
+  std::vector<VectorPtr> keys;
+  for (const size_t position : layout.keys) keys.push_back(rows_.columns[position]);
+  rows_.columns.resize(layout.own_columns);
+  has_null_key_ = std::ranges::any_of(keys, [](const VectorPtr& key) { return has_nulls(*key); });
 
   const Buffer row_slots = Buffer::of<RowIndex>(rows);
   RowIndex* slots = row_slots.as<RowIndex>();
@@ -61,7 +83,8 @@ JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
       find({&part, 1}, part->size, slots + first);
     });
   } else {
-    context.parallel_for(1, stats, [&](size_t) { slot_count = hash_keys(context, keys, null_safe, slots); });
+    context.parallel_for(1, stats,
+                         [&](size_t) { slot_count = hash_keys(context, keys, layout.null_safe, slots); });
   }
   const OperatorTimer timer(stats);
   list_rows(slots, slot_count);

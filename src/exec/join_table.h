@@ -10,13 +10,19 @@ namespace skiff {
 /// rows share one slot. Many threads may probe it.
 class JoinTable {
  public:
-  /// The blocks have columns of `types`, the last `null_safe.size()` of which are the keys.
-  JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks, const std::vector<Type>& types,
-            const std::vector<bool>& null_safe, double probe_rows);
+  struct Layout {
+    std::vector<Type> types{};  ///< Of the blocks' columns.
+    size_t own_columns;         ///< Those after them are only keys.
+    std::vector<size_t> keys;
+    std::vector<bool> null_safe{};
+    double probe_rows;
+    bool with_filters;  ///< Else it makes only one that it can use itself.
+  };
+  JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks, const Layout& layout);
 
-  /// The columns before the keys.
+  /// Its own columns.
   const Batch& rows() const { return rows_; }
-  /// Null for a null-safe key.
+  /// Null for a null-safe key, and may be without `with_filters`.
   const std::shared_ptr<const KeyFilter>& filter(size_t key) const { return filters_[key]; }
   bool has_null_key() const { return has_null_key_; }
 
@@ -45,4 +51,7 @@ class JoinTable {
   Buffer starts_;
   Buffer listed_;
 };
+
+/// Whether a flat vector has a null.
+bool has_nulls(const Vector& flat);
 }  // namespace skiff

@@ -27,43 +27,52 @@ Buffer hashes_of(const Vector& vector) {
 }
 }  // namespace
 
-KeyFilter::KeyFilter(const VectorPtr& keys, double probe_rows) {
-  if (!has_long_values(*keys) || !fill_bitmap(*as_longs(keys), probe_rows)) fill_bloom(*keys);
+KeyFilter::KeyFilter(const Type& type, size_t rows, ForEachKeys for_each_keys, Budget budget) {
+  if (type.physical() <= Physical::kInt64 && fill_bitmap(for_each_keys, budget.bitmap_bytes)) return;
+  if (budget.bloom_bytes > 0) fill_bloom(rows, for_each_keys, budget.bloom_bytes);
 }
 
-bool KeyFilter::fill_bitmap(const Vector& longs, double probe_rows) {
-  const auto* values = longs.data<int64_t>();
+bool KeyFilter::fill_bitmap(ForEachKeys for_each_keys, size_t most_bytes) {
+  constexpr size_t kLargestBytes = size_t{1} << 27;
   simd::Bounds bounds{INT64_MAX, INT64_MIN};
-  if (longs.size > 0 && !longs.validity) {
-    bounds = simd::bounds_of(values, longs.size);
-  } else {
-    for_each_present(longs, [&](RowIndex row) {
-      bounds = {std::min(bounds.min, values[row]), std::max(bounds.max, values[row])};
-    });
-  }
+  const auto widen = [&](simd::Bounds more) {
+    bounds = {std::min(bounds.min, more.min), std::max(bounds.max, more.max)};
+  };
+  for_each_keys([&](const VectorPtr& keys) {
+    const VectorPtr longs = as_longs(keys);
+    const auto* values = longs->data<int64_t>();
+    if (longs->size > 0 && !longs->validity) return widen(simd::bounds_of(values, longs->size));
+    for_each_present(*longs, [&](RowIndex row) { widen({values[row], values[row]}); });
+  });
   has_range_ = true;
   min_ = bounds.min;
   max_ = bounds.max;
   const uint64_t span = min_ > max_ ? 0 : static_cast<uint64_t>(max_) - static_cast<uint64_t>(min_);
-  const double affordable = std::max({longs.size * 256.0, std::min(probe_rows * 8, 0x1p27), 0x1p16});
-  if (static_cast<double>(span) >= std::min(affordable, 0x1p30)) return false;
+  if (span / 8 >= std::min(most_bytes, kLargestBytes)) return false;
 
   bits_ = span + 1;
   words_ = Buffer::filled(Vector::validity_bytes(bits_), 0);
-  for_each_present(longs, [words = words_.as<uint64_t>(), values, min = min_](RowIndex row) {
-    const auto bit = static_cast<uint64_t>(values[row] - min);
-    words[bit / 64] |= uint64_t{1} << (bit % 64);
+  for_each_keys([&](const VectorPtr& keys) {
+    const VectorPtr longs = as_longs(keys);
+    for_each_present(
+        *longs, [words = words_.as<uint64_t>(), values = longs->data<int64_t>(), min = min_](RowIndex row) {
+          const auto bit = static_cast<uint64_t>(values[row] - min);
+          words[bit / 64] |= uint64_t{1} << (bit % 64);
+        });
   });
   return true;
 }
 
-void KeyFilter::fill_bloom(const Vector& keys) {
-  const size_t words = std::bit_ceil((keys.size * kBloomBitsPerKey / 64) + 1);
+void KeyFilter::fill_bloom(size_t rows, ForEachKeys for_each_keys, size_t most_bytes) {
+  const size_t words = std::min(std::bit_ceil((rows * kBloomBitsPerKey / 64) + 1),
+                                std::bit_floor((most_bytes / sizeof(uint64_t)) + 1));
   words_ = Buffer::filled(words * sizeof(uint64_t), 0);
-  const Buffer hashes = hashes_of(keys);
-  for_each_present(keys, [&](RowIndex row) {
-    const uint64_t hash = hashes.as<uint64_t>()[row];
-    words_.as<uint64_t>()[hash & (words - 1)] |= bloom_bits(hash);
+  for_each_keys([&](const VectorPtr& keys) {
+    const Buffer hashes = hashes_of(*keys);
+    for_each_present(*keys, [&](RowIndex row) {
+      const uint64_t hash = hashes.as<uint64_t>()[row];
+      words_.as<uint64_t>()[hash & (words - 1)] |= bloom_bits(hash);
+    });
   });
 }
 

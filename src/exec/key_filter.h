@@ -1,4 +1,5 @@
 #pragma once
+#include "errors/function_ref.h"
 #include "exec/runtime_filter.h"
 
 namespace skiff {
@@ -6,8 +7,13 @@ namespace skiff {
 /// else as a Bloom filter. Immutable.
 class KeyFilter final : public ValueTest {
  public:
-  /// `keys` is flat. `probe_rows` says how large a bitmap can pay.
-  KeyFilter(const VectorPtr& keys, double probe_rows);
+  /// Gives all keys, as flat vectors, each time that it is called.
+  using ForEachKeys = FunctionRef<void(FunctionRef<void(const VectorPtr&)>)>;
+  struct Budget {
+    size_t bitmap_bytes;
+    size_t bloom_bytes;  ///< With 0, a filter that is not exact may not be tested.
+  };
+  KeyFilter(const Type& type, size_t rows, ForEachKeys for_each_keys, Budget budget);
 
   Buffer test(const VectorPtr& values) const override;
   bool may_match(const ColumnStatistics& statistics) const override;
@@ -21,8 +27,8 @@ class KeyFilter final : public ValueTest {
   const uint64_t* bitmap() const { return words_.as<uint64_t>(); }
 
  private:
-  bool fill_bitmap(const Vector& longs, double probe_rows);
-  void fill_bloom(const Vector& keys);
+  bool fill_bitmap(ForEachKeys for_each_keys, size_t most_bytes);
+  void fill_bloom(size_t rows, ForEachKeys for_each_keys, size_t most_bytes);
 
   bool has_range_ = false;
   int64_t min_ = 0;

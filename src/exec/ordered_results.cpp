@@ -4,13 +4,12 @@
 #include <map>
 #include <optional>
 
+#include "exec/block.h"
 #include "plan/table.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
-constexpr size_t kQueuedBytesPerTask = size_t{8} << 20;
-
 struct SizedBatch {
   Batch batch;
   size_t bytes;
@@ -21,7 +20,9 @@ struct SizedBatch {
 class ReorderQueue {
  public:
   ReorderQueue(QueryContext& context, size_t tasks)
-      : context_(context), capacity_(tasks * kQueuedBytesPerTask) {}
+      : context_(context),
+        task_capacity_(std::min(size_t{8} << 20, context.task_bytes() / 4)),
+        capacity_(tasks * task_capacity_) {}
 
   void push(size_t morsel, SizedBatch item) {
     const std::scoped_lock lock(mutex_);
@@ -81,7 +82,7 @@ class ReorderQueue {
   };
 
   bool has_room(size_t morsel) {
-    return bytes_ < capacity_ || (morsel == head_ && lanes_[morsel].bytes < kQueuedBytesPerTask);
+    return bytes_ < capacity_ || (morsel == head_ && lanes_[morsel].bytes < task_capacity_);
   }
 
   void resume_parked() {
@@ -93,6 +94,7 @@ class ReorderQueue {
   }
 
   QueryContext& context_;
+  size_t task_capacity_;
   size_t capacity_;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -104,16 +106,17 @@ class ReorderQueue {
 
 class QueueSink final : public Sink {
  public:
-  explicit QueueSink(ReorderQueue& queue) : queue_(queue) {}
+  QueueSink(ReorderQueue& queue, size_t batch_bytes) : queue_(queue), batch_bytes_(batch_bytes) {}
 
   void consume(Batch batch, size_t morsel) override {
-    // A few selected rows would otherwise keep all that they were selected from.
-    for (VectorPtr& column : batch.columns) {
-      if (column->is_dictionary()) column = compact(column);
-    }
     constexpr size_t kBatchOverhead = 256;
-    const size_t bytes = byte_size(batch) + kBatchOverhead;
-    queue_.push(morsel, {std::move(batch), bytes});
+    for_each_slice(batch, batch_bytes_, [&](Batch slice, size_t bytes) {
+      // A few selected rows would keep all that they were selected from; but many may repeat one long value.
+      for (VectorPtr& column : slice.columns) {
+        if (column->is_dictionary() && slice.rows == batch.rows) column = compact(column);
+      }
+      queue_.push(morsel, {std::move(slice), bytes + kBatchOverhead});
+    });
   }
   void end_morsel(size_t morsel) override { queue_.end(morsel, nullptr); }
   bool park(size_t morsel, const Scheduler::Job& resume) override { return queue_.park(morsel, resume); }
@@ -124,6 +127,7 @@ class QueueSink final : public Sink {
 
  private:
   ReorderQueue& queue_;
+  size_t batch_bytes_;
 };
 
 /// One pipeline running into a queue. Destruction stops it.
@@ -132,7 +136,7 @@ class OrderedRun {
   OrderedRun(QueryContext& context, const Pipeline& pipeline, OperatorStats& stats)
       : queue(context, task_count(context, pipeline)) {
     while (sinks_.size() < task_count(context, pipeline))
-      sinks_.push_back(std::make_unique<QueueSink>(queue));
+      sinks_.push_back(std::make_unique<QueueSink>(queue, context.batch_bytes()));
     start_pipeline(context, pipeline, sinks_, 0, stats, tasks_);
   }
   ~OrderedRun() {
@@ -158,18 +162,19 @@ struct PendingChunk {
 
 void for_each_in_order(QueryContext& context, Stream stream, OperatorStats& stats,
                        FunctionRef<bool(Batch, size_t)> consume) {
-  for (Pipeline& next : stream.pipelines) {
-    const Pipeline pipeline = std::move(next);
+  const bool ended = for_each_pipeline(std::move(stream), [&](const Pipeline& pipeline) {
     OrderedRun run(context, pipeline, stats);
     while (auto item = run.queue.pop(pipeline.source.morsels)) {
       context.throw_if_cancelled();
-      if (!consume(std::move(item->batch), item->bytes)) return;
+      if (!consume(std::move(item->batch), item->bytes)) return false;
     }
-  }
-  context.throw_if_cancelled();
+    return true;
+  });
+  if (ended) context.throw_if_cancelled();
 }
 
 void write_in_order(QueryContext& context, Stream stream, OperatorStats& stats, Writer& writer) {
+  const size_t chunk_bytes = std::min(writer.chunk_bytes(), context.task_bytes() / 3);
   std::deque<PendingChunk> encodings;
   std::vector<Batch> batches;
   size_t bytes = 0;
@@ -186,8 +191,9 @@ void write_in_order(QueryContext& context, Stream stream, OperatorStats& stats, 
     encoding.batches.swap(batches);
     bytes = 0;
     encoding.task.add();
-    context.post([&encoding, &writer] {
+    context.post([&encoding, &writer, &context] {
       try {
+        const AllocationWatch watch = context.watch_allocations();
         encoding.chunk = writer.encode(std::move(encoding.batches));
       } catch (...) {
         encoding.task.fail(std::current_exception());
@@ -200,7 +206,7 @@ void write_in_order(QueryContext& context, Stream stream, OperatorStats& stats, 
     if (!batches.empty() && batches[0].partition != batch.partition) cut_chunk();
     batches.push_back(std::move(batch));
     bytes += batch_bytes;
-    if (bytes >= writer.chunk_bytes()) cut_chunk();
+    if (bytes >= chunk_bytes) cut_chunk();
     return true;
   });
   cut_chunk();

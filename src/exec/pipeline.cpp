@@ -29,6 +29,7 @@ class PipelineTask : public std::enable_shared_from_this<PipelineTask> {
  private:
   void work() {
     try {
+      const AllocationWatch watch = run_->context.watch_allocations();
       const Scheduler::Job resume = job();
       const int64_t deadline = now_nanos() + kTimeSliceNanos;
       while (!run_->tasks.stopped() && step()) {
@@ -135,13 +136,15 @@ class ComputedReader final : public MorselReader {
       : compute_(std::move(compute)), memory_(std::move(pool)), batch_rows_(batch_rows) {}
 
   void open(size_t morsel) override {
-    whole_ = {};
-    memory_.resize(0);
     whole_ = compute_(morsel, memory_);
     offset_ = 0;
   }
   bool next(Batch& out) override {
-    if (offset_ == whole_.rows) return false;
+    if (offset_ == whole_.rows) {
+      whole_ = {};
+      memory_.resize(0);
+      return false;
+    }
     out = slice_rows(whole_, offset_, std::min(batch_rows_, whole_.rows - offset_));
     offset_ += out.rows;
     return true;
@@ -168,6 +171,27 @@ void Stream::make_serial() {
   for (Pipeline& pipeline : pipelines) pipeline.serial = true;
 }
 
+Pipeline later_pipeline(OperatorStats& stats, double rows, std::function<Stream()> plan) {
+  return {.source = {0, rows, nullptr}, .source_stats = &stats, .plan_later = std::move(plan)};
+}
+
+bool for_each_pipeline(Stream stream, FunctionRef<bool(const Pipeline&)> run) {
+  for (Pipeline& next : stream.pipelines) {
+    Pipeline pipeline = std::exchange(next, {});
+    if (!pipeline.plan_later) {
+      if (!run(pipeline)) return false;
+      continue;
+    }
+    Stream planned = std::exchange(pipeline.plan_later, nullptr)();
+    for (Pipeline& part : planned.pipelines) {
+      part.stages.append_range(pipeline.stages);
+      part.serial = part.serial || pipeline.serial;
+    }
+    if (!for_each_pipeline(std::move(planned), run)) return false;
+  }
+  return true;
+}
+
 size_t task_count(const QueryContext& context, const Pipeline& pipeline) {
   const bool small = pipeline.source.rows < kSmallInputRows;
   return std::min(pipeline.source.morsels, pipeline.serial || small ? 1 : context.threads());
@@ -176,7 +200,6 @@ size_t task_count(const QueryContext& context, const Pipeline& pipeline) {
 void start_pipeline(QueryContext& context, const Pipeline& pipeline,
                     std::span<const std::unique_ptr<Sink>> sinks, size_t first_morsel,
                     OperatorStats& sink_stats, TaskGroup& tasks) {
-  if (pipeline.prepare) pipeline.prepare();
   pipeline.source_stats->morsels += static_cast<int64_t>(pipeline.source.morsels);
   const auto run = std::make_shared<PipelineTask::Run>(context, pipeline, first_morsel, sink_stats, tasks);
   for (const auto& sink : sinks) {
@@ -190,15 +213,15 @@ void run_stream(QueryContext& context, Stream stream, OperatorStats& sink_stats,
                 FunctionRef<std::unique_ptr<Sink>()> make_sink) {
   std::vector<std::unique_ptr<Sink>> sinks;
   size_t first_morsel = 0;
-  for (Pipeline& next : stream.pipelines) {
-    const Pipeline pipeline = std::move(next);
+  for_each_pipeline(std::move(stream), [&](const Pipeline& pipeline) {
     const size_t count = task_count(context, pipeline);
     while (sinks.size() < count) sinks.push_back(make_sink());
     TaskGroup tasks;
     start_pipeline(context, pipeline, {sinks.data(), count}, first_morsel, sink_stats, tasks);
     tasks.wait();
     first_morsel += pipeline.source.morsels;
-  }
+    return true;
+  });
   context.parallel_for(sinks.size(), sink_stats, [&](size_t i) {
     sinks[i]->finish();
     sinks[i] = nullptr;

@@ -54,6 +54,8 @@ class Sink {
   virtual bool defer(size_t /*morsel*/, const std::exception_ptr& /*error*/) { return false; }
 };
 
+struct Stream;
+
 struct Pipeline {
   struct Stage {
     MakeOperator make;
@@ -63,8 +65,9 @@ struct Pipeline {
   Source source;
   OperatorStats* source_stats;
   std::vector<Stage> stages{};
-  std::function<void()> prepare{};  ///< Runs on the driver thread when the pipeline's turn comes.
-  bool serial = false;              ///< One task sees all rows, in order.
+  /// If set, it gives the rows in place of the source. It runs on the driver thread when their turn comes.
+  std::function<Stream()> plan_later{};
+  bool serial = false;  ///< One task sees all rows, in order.
 };
 
 /// The rows of a plan node, not yet computed: those of each pipeline in turn. It is run once, and a
@@ -72,6 +75,8 @@ struct Pipeline {
 struct Stream {
   Stream(Source source, OperatorStats& stats, int32_t partition_count = 1)
       : pipelines{{std::move(source), &stats}}, partitions(partition_count) {}
+  /// Requires: there are some.
+  explicit Stream(std::vector<Pipeline> some) : pipelines(std::move(some)), partitions(1) {}
 
   void add_stage(OperatorStats& stats, const MakeOperator& make);
   /// A stage that gives one batch for each.
@@ -82,6 +87,11 @@ struct Stream {
   int32_t partitions;
   bool sorted = false;  ///< The user has put the rows in an order, which `first` and its kin are to see.
 };
+
+/// `rows` is an estimate.
+Pipeline later_pipeline(OperatorStats& stats, double rows, std::function<Stream()> plan);
+/// Gives `run` each pipeline in turn, with a source, for as long as it returns true. Returns whether it did.
+bool for_each_pipeline(Stream stream, FunctionRef<bool(const Pipeline&)> run);
 
 /// Gives the stream of one of a node's inputs, which need not have the rows that fail `filters`.
 using PlanInput = FunctionRef<Stream(const Plan& input, const RuntimeFilters& filters)>;

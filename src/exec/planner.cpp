@@ -5,6 +5,7 @@
 #include "errors/spark_error.h"
 #include "exec/aggregate.h"
 #include "exec/join.h"
+#include "exec/materialize.h"
 #include "exec/ordered_results.h"
 #include "exec/python_operators.h"
 #include "exec/repartition.h"

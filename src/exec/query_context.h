@@ -7,11 +7,12 @@
 
 #include "errors/function_ref.h"
 #include "exec/engine.h"
+#include "memory/allocation_watch.h"
 #include "memory/reservation.h"
 #include "scheduler/scheduler.h"
 
 namespace skiff {
-class SpillFile;
+class SpillFiles;
 
 /// What the operators of one plan node have done.
 struct OperatorStats {
@@ -28,17 +29,27 @@ struct OperatorStats {
 class QueryContext {
  public:
   QueryContext(Engine& engine, ExecutionOptions options);
+  ~QueryContext();
 
   const ExecutionOptions& options() const { return options_; }
-  size_t threads() const { return static_cast<size_t>(engine_.scheduler().threads()); }
-  const std::shared_ptr<SpillFile>& spill_file() const { return spill_file_; }
+  /// Fewer than the workers, where the memory limit is too small for all.
+  size_t threads() const { return threads_; }
+  /// The bytes that could be pinned just now.
+  size_t room() const { return static_cast<size_t>(engine_.memory().room()); }
+  /// One task's part of that, for what it works on at a time.
+  size_t task_bytes() const;
+  /// About the most that one batch should take.
+  size_t batch_bytes() const { return batch_bytes_; }
+  const std::shared_ptr<SpillFiles>& spill_files() const { return spill_files_; }
+  /// For any thread, while it works for the query and catches what that throws.
+  AllocationWatch watch_allocations();
   /// On the driver thread only.
   OperatorStats& stats(const Plan& plan);
   /// From any thread. Null until the node has been planned.
   const OperatorStats* find_stats(const Plan& plan) const;
 
   void post(Scheduler::Job job) { engine_.scheduler().post(queue_, std::move(job)); }
-  /// Runs `work(0)` to `work(count - 1)` on the workers and waits. On the driver thread only.
+  /// Runs `work(0)` to `work(count - 1)` on the workers and waits. Within such work, it runs them itself.
   void parallel_for(size_t count, OperatorStats& stats, FunctionRef<void(size_t)> work);
 
   void cancel() { cancelled_ = true; }
@@ -48,7 +59,10 @@ class QueryContext {
   Engine& engine_;
   ExecutionOptions options_;
   std::shared_ptr<Scheduler::Queue> queue_;
-  std::shared_ptr<SpillFile> spill_file_;
+  std::shared_ptr<SpillFiles> spill_files_;
+  size_t threads_;
+  size_t batch_bytes_;
+  std::atomic<int64_t> until_failure_;
   mutable std::mutex stats_mutex_;
   std::unordered_map<const Plan*, OperatorStats> stats_;
   std::atomic<bool> cancelled_{false};

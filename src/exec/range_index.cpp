@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "eval/evaluator.h"
+#include "errors/spark_error.h"
 #include "plan/expressions.h"
 #include "plan/rewrite.h"
 #include "vector/sort.h"
@@ -31,7 +31,7 @@ std::optional<RangeCondition> find_range_condition(const Exprs& terms, const Pla
   };
   for (const ExprPtr& term : terms) {
     const auto* compare = term->as<Compare>();
-    if (compare == nullptr || can_raise(term) || !is_deterministic(term)) continue;
+    if (compare == nullptr || !is_deterministic(term)) continue;
     consider(compare->op, compare->left, compare->right);
     consider(mirrored(compare->op), compare->right, compare->left);
   }
@@ -41,7 +41,12 @@ std::optional<RangeCondition> find_range_condition(const Exprs& terms, const Pla
 RangeIndex::RangeIndex(RangeCondition condition, const Batch& build, const Attributes& columns)
     : condition_(std::move(condition)), listed_(build.rows) {
   const auto prefixes = [&](const ExprPtr& expr, SortOrder order) {
-    return sort_prefixes(*Evaluator({expr}, columns).evaluate(build).columns[0], order);
+    try {
+      return sort_prefixes(*Evaluator({expr}, columns).evaluate(build).columns[0], order);
+    } catch (const SparkError&) {
+      // The condition raises it again if it comes to that row. Until then, the bound rules nothing out.
+      return std::vector(build.rows, order.nulls_first ? ~uint64_t{0} : 0);
+    }
   };
   const std::vector<uint64_t> highs =
       condition_.high ? prefixes(condition_.high, kNullsLow) : std::vector(build.rows, ~uint64_t{0});
@@ -59,7 +64,13 @@ Exprs RangeIndex::probe_exprs() const {
           condition_.ceiling ? condition_.ceiling : condition_.floor};
 }
 
-std::vector<RowRange> RangeIndex::find(const Batch& bounds) const {
+std::vector<RowRange> RangeIndex::find(Evaluator& probe_bounds, const Batch& probe) const {
+  Batch bounds;
+  try {
+    bounds = probe_bounds.evaluate(probe);
+  } catch (const SparkError&) {
+    return {probe.rows, RowRange{0, static_cast<RowIndex>(listed_.size())}};
+  }
   const std::vector<uint64_t> floors = sort_prefixes(*bounds.columns[0], kNullsHigh);
   const std::vector<uint64_t> ceilings = sort_prefixes(*bounds.columns[1], kNullsLow);
   std::vector<RowRange> ranges(bounds.rows);

@@ -1,6 +1,7 @@
 #pragma once
 #include <optional>
 
+#include "eval/evaluator.h"
 #include "plan/plans.h"
 #include "vector/row_range.h"
 
@@ -24,8 +25,8 @@ class RangeIndex {
 
   /// What `find` needs of the probe side.
   Exprs probe_exprs() const;
-  /// Each probe row's part of `listed()`.
-  std::vector<RowRange> find(const Batch& bounds) const;
+  /// Each probe row's part of `listed()`. The evaluator is of those.
+  std::vector<RowRange> find(Evaluator& probe_bounds, const Batch& probe) const;
   const RowIndex* listed() const { return listed_.data(); }
 
  private:

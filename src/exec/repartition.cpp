@@ -1,8 +1,7 @@
 #include "exec/repartition.h"
 
 #include "errors/spark_error.h"
-#include "exec/row_operators.h"
-#include "exec/sort.h"
+#include "exec/ranges.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -19,14 +18,15 @@ Stream repartition_stream(QueryContext& context, OperatorStats& stats, const Rep
     return input;
   }
 
-  const RowOrder order(repartition.keys);
+  KeyedColumns columns(repartition.input->output);
+  const RowOrder order(repartition.keys, columns);
   const auto count = static_cast<size_t>(repartition.count);
   OperatorStats key_stats;
-  add_columns(input, key_stats, order.exprs(), repartition.input->output);
+  columns.add_to(input, key_stats);
   Blocks blocks = materialize(context, std::move(input), stats);
   const auto assign = [&](const Batch& batch, size_t first_row, RowIndex* partition_of) {
     const VectorPtr ids =
-        repartition.partitioning == Partitioning::kById ? flatten(batch.columns.back()) : nullptr;
+        repartition.partitioning == Partitioning::kById ? flatten(order.keys_of(batch).back()) : nullptr;
     for (RowIndex row = 0; row < batch.rows; ++row) {
       partition_of[row] = static_cast<RowIndex>((ids ? ids->data<RowIndex>()[row] : first_row + row) % count);
     }

@@ -84,10 +84,55 @@ class ExplodeOperator final : public Operator {
   RowIndex position_ = 0;
 };
 
+/// Gives an operator that makes one batch of each fewer rows at a time, when their values are long.
+class PacedOperator final : public Operator {
+ public:
+  /// A `repeatable` operator is stopped when it allocates too much, and made anew. Any other starts slowly.
+  PacedOperator(MakeOperator make, bool repeatable)
+      : make_(std::move(make)),
+        inner_(make_()),
+        repeatable_(repeatable),
+        rows_(repeatable ? kAll : kFirstRows) {}
+
+  Step push(const Batch& in, Batch& out) override {
+    const size_t most = allocation_share();
+    const RowIndex rows = std::min(rows_, in.rows - offset_);
+    try {
+      const AllocationCap cap(repeatable_ && rows > 1 ? most : SIZE_MAX);
+      inner_->push(rows == in.rows ? in : slice_rows(in, offset_, rows), out);
+      if (rows_ != kAll) {
+        const size_t affordable = most / 4 / ((cap.allocated() / rows) + 1);
+        rows_ = static_cast<RowIndex>(
+            std::clamp<size_t>(affordable, 1, std::min<size_t>(size_t{rows_} * kGrowth, kAll)));
+      }
+    } catch (const AllocationCap::Exceeded&) {
+      inner_ = make_();
+      rows_ = std::max<RowIndex>(rows / kGrowth, 1);
+      out = {};
+      return Step::kHasMore;
+    }
+    offset_ = (offset_ + rows) % in.rows;
+    return offset_ == 0 ? Step::kNeedsInput : Step::kHasMore;
+  }
+
+ private:
+  static constexpr RowIndex kAll = kNoRow;
+  static constexpr RowIndex kFirstRows = 32;
+  static constexpr RowIndex kGrowth = 16;
+
+  MakeOperator make_;
+  std::shared_ptr<Operator> inner_;
+  bool repeatable_;
+  RowIndex rows_;
+  RowIndex offset_ = 0;
+};
+
 /// A function of a row's place must see all rows in order, so then one operator serves the whole stream.
-void add_evaluating_stage(Stream& stream, OperatorStats& stats, const Exprs& exprs,
-                          const MakeOperator& make) {
-  if (std::ranges::all_of(exprs, is_deterministic)) return stream.add_stage(stats, make);
+void add_evaluating_stage(Stream& stream, OperatorStats& stats, const Exprs& exprs, MakeOperator make,
+                          bool paced = true) {
+  const bool repeatable = std::ranges::all_of(exprs, is_deterministic);
+  if (paced) make = [make, repeatable] { return std::make_shared<PacedOperator>(make, repeatable); };
+  if (repeatable) return stream.add_stage(stats, make);
   stream.make_serial();
   stream.add_stage(stats, [only = make()] { return only; });
 }
@@ -115,9 +160,10 @@ void add_columns(Stream& stream, OperatorStats& stats, const Exprs& exprs, const
 void add_expand(Stream& stream, OperatorStats& stats, const Expand& expand) {
   Exprs all;
   for (const Exprs& exprs : expand.projections) all.insert(all.end(), exprs.begin(), exprs.end());
-  add_evaluating_stage(stream, stats, all, [&expand] {
-    return std::make_shared<ProjectOperator>(expand.projections, expand.input->output);
-  });
+  add_evaluating_stage(
+      stream, stats, all,
+      [&expand] { return std::make_shared<ProjectOperator>(expand.projections, expand.input->output); },
+      /*paced=*/false);
 }
 
 void add_explode(Stream& stream, OperatorStats& stats, const Explode& explode, RowIndex batch_rows) {
@@ -125,6 +171,20 @@ void add_explode(Stream& stream, OperatorStats& stats, const Explode& explode, R
   stream.add_stage(stats, [outer = explode.outer, batch_rows] {
     return std::make_shared<ExplodeOperator>(outer, batch_rows);
   });
+}
+
+size_t KeyedColumns::position_of(const ExprPtr& key) {
+  if (const auto* reference = key->as<ColumnRef>()) {
+    const auto found = std::ranges::find(names_, reference->column.id, &Attribute::id);
+    if (found != names_.end()) return static_cast<size_t>(found - names_.begin());
+  }
+  added_.push_back(key);
+  names_.push_back(name_expr("key", key).column);
+  return names_.size() - 1;
+}
+
+void KeyedColumns::add_to(Stream& stream, OperatorStats& stats) const {
+  add_columns(stream, stats, added_, {std::from_range, std::span(names_).first(inputs_)});
 }
 
 Batch first_columns(Batch batch, size_t count) {

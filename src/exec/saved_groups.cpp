@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "exec/materialize.h"
+#include "exec/buckets.h"
 #include "vector/compare.h"
 #include "vector/dispatch.h"
 #include "vector/longs.h"

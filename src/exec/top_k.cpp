@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eval/predicates.h"
+#include "exec/materialize.h"
 #include "vector/builder.h"
 #include "vector/rearrange.h"
 
@@ -29,16 +30,22 @@ class TopKSink final : public Sink {
   void consume(Batch batch, size_t /*morsel*/) override {
     const Selection hopeful = flagged_rows(result_.threshold.test(order_.keys_of(batch)[0]), batch.rows);
     if (hopeful.size == 0) return;
-    keep(select_rows(batch, hopeful));
-    if (rows_ >= size_t{limit_} * 2) truncate();
+    for_each_slice(select_rows(batch, hopeful), context_.batch_bytes(), [&](Batch slice, size_t) {
+      keep(std::move(slice));
+      if (rows_ >= size_t{limit_} * 2) truncate();
+      if (bytes_ > context_.task_bytes() / 2) finish();
+    });
   }
 
   void finish() override {
     if (kept_.empty()) return;
     truncate();
-    BlockPtr block = make_block(context_, stats_, kept_[0]);
+    BlockMaker maker(context_, stats_);
+    maker.add(std::exchange(kept_, {})[0]);
+    rows_ = bytes_ = 0;
+    const Blocks blocks = maker.take();
     const std::scoped_lock lock(result_.mutex);
-    result_.blocks.push_back(std::move(block));
+    result_.blocks.append_range(blocks);
   }
 
  private:

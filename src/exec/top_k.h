@@ -1,6 +1,7 @@
 #pragma once
+#include "exec/block.h"
+#include "exec/row_order.h"
 #include "exec/runtime_filter.h"
-#include "exec/sort.h"
 
 namespace skiff {
 /// The sort prefix of the first key beyond which no row can be among the first k. It only ever tightens.
@@ -18,7 +19,7 @@ class TopKThreshold final : public ValueTest {
   std::atomic<uint64_t> prefix_{~uint64_t{0}};
 };
 
-/// Runs the stream, whose last columns are the keys, and keeps each task's first `limit` rows.
+/// Runs the stream and keeps each task's first `limit` rows, or more if they are too long to hold.
 Blocks top_rows(QueryContext& context, OperatorStats& stats, Stream input, const RowOrder& order,
                 RowIndex limit, TopKThreshold& threshold);
 }  // namespace skiff

@@ -1,94 +1,63 @@
 #include "exec/window.h"
 
-#include <algorithm>
-
-#include "eval/evaluator.h"
-#include "eval/predicates.h"
-#include "exec/row_operators.h"
-#include "exec/sort.h"
-#include "exec/window_frames.h"
-#include "functions/function.h"
-#include "vector/compare.h"
-#include "vector/dispatch.h"
-#include "vector/rearrange.h"
+#include "exec/long_partition.h"
+#include "exec/ranges.h"
+#include "plan/rewrite.h"
 
 namespace skiff {
 namespace {
-/// Sets `starts[row]` where a key differs from the row before's.
-void flag_changes(std::span<const VectorPtr> keys, std::vector<uint8_t>& starts) {
-  for (const VectorPtr& key : keys) {
-    const VectorPtr flat = flatten(key);
-    if (is_integer(flat->physical) && !flat->validity) {
-      dispatch_integer(flat->physical, [&]<class T>() {
-        const T* slots = flat->data<T>();
-        for (size_t row = 1; row < starts.size(); ++row)
-          starts[row] |= static_cast<uint8_t>(slots[row] != slots[row - 1]);
-      });
-      continue;
-    }
-    for (RowIndex row = 1; row < flat->size; ++row)
-      starts[row] = starts[row] != 0 || compare_rows(*flat, row, *flat, row - 1) != 0;
-  }
-}
-
-/// For each row, the run that it is in.
-std::vector<RowRange> runs_of(const std::vector<uint8_t>& starts) {
-  std::vector<RowRange> runs(starts.size());
-  for (RowIndex begin = 0, end = 1; begin < runs.size(); begin = end++) {
-    while (end < runs.size() && starts[end] == 0) ++end;
-    std::fill(runs.begin() + begin, runs.begin() + end, RowRange{begin, end});
-  }
-  return runs;
-}
-
-Batch compute_window(const QueryContext& context, const Window& window, const RowOrder& order,
-                     const Batch& bucket) {
-  const Attributes& names = window.input->output;
-  const Batch sorted = order.sorted(bucket);
-  std::vector<uint8_t> starts(sorted.rows);
-  flag_changes(order.keys_of(sorted).first(window.partition.size()), starts);
-  const std::vector<RowRange> partitions = runs_of(starts);
-  flag_changes(order.keys_of(sorted).last(window.order.size()), starts);
-  const std::vector<RowRange> peers = runs_of(starts);
-
-  Batch out = first_columns(sorted, names.size());
-  out.partition = 0;
-  for (const NamedExpr& named : window.functions) {
-    const WindowCall& call = *named.expr->as<WindowCall>();
-    const Batch arguments = Evaluator(call.arguments, names).evaluate(sorted);
-    WindowInput input{arguments.columns, partitions, peers, {}};
-    std::vector<RowRange> frames;
-    if (call.aggregate || call.function->uses_frame) {
-      input.frames = frames =
-          find_frames(call, input, sorted, names,
-                      window.order.empty() ? SortOrder{} : order.orders()[window.partition.size()]);
-    }
-    const Buffer included =
-        call.filter ? true_flags(*Evaluator({call.filter}, names).evaluate(sorted).columns[0]) : Buffer();
-    out.columns.push_back(call.aggregate ? aggregate_frames(*call.aggregate, input, included,
-                                                            [&] { context.throw_if_cancelled(); })
-                                         : call.function->kernel(input));
-  }
-  return out;
+/// Calls may read a row more than once, so what depends on its place is computed beforehand.
+WindowCall repeatable(WindowCall call, KeyedColumns& columns) {
+  const auto fix = [&](ExprPtr& expr) {
+    if (!expr || is_deterministic(expr)) return;
+    const size_t position = columns.position_of(expr);
+    expr = make_column(columns.names()[position]);
+  };
+  std::ranges::for_each(call.arguments, fix);
+  for (ExprPtr* expr :
+       {&call.filter, &call.lower.key, &call.lower.boundary, &call.upper.key, &call.upper.boundary})
+    fix(*expr);
+  return call;
 }
 }  // namespace
 
 Stream window_stream(QueryContext& context, OperatorStats& stats, const Window& window, Stream input) {
+  KeyedColumns columns(window.input->output);
   SortKeys keys;
   for (const ExprPtr& key : window.partition) keys.push_back({key});
-  keys.insert(keys.end(), window.order.begin(), window.order.end());
-  const RowOrder order(keys);
+  keys.append_range(window.order);
+  const RowOrder order(keys, columns);
+  std::vector<WindowCall> calls;
+  for (const NamedExpr& named : window.functions)
+    calls.push_back(repeatable(*named.expr->as<WindowCall>(), columns));
+  const auto layout = std::make_shared<const WindowLayout>(
+      context, columns.names(), window.input->output.size(), order.part(0, window.partition.size()),
+      order.part(window.partition.size(), window.order.size()), std::move(calls));
   OperatorStats key_stats;
-  add_columns(input, key_stats, order.exprs(), window.input->output);
+  columns.add_to(input, key_stats);
   Blocks blocks = materialize(context, std::move(input), stats);
 
-  const size_t count = window.partition.empty() ? 1 : bucket_count(blocks);
-  std::vector<Blocks> buckets = distribute_by_hash(context, stats, std::move(blocks), count,
-                                                   window.input->output.size(), window.partition.size());
-  const auto compute = [&context, &window, order](const Batch& bucket) {
-    return compute_window(context, window, order, bucket);
+  const auto whole_partitions = [layout, order](const Batch& bucket) {
+    return WindowStretch(*layout, {layout->names, order.sorted(bucket)})
+        .output(std::vector<CallStart>(layout->calls.size()));
   };
-  Stream stream(bucket_source(context, stats, std::move(buckets), compute), stats);
+  const auto one_partition = [&context, &stats, layout](Blocks partition) {
+    return long_partition_stream(context, stats, layout, std::move(partition));
+  };
+  // Hashing is the cheaper way to cut, and ranges then single out the long partitions.
+  const BucketLimit limit(context, working_bytes(blocks));
+  const RangeCutter cutter(context, stats, layout->partition, limit, {whole_partitions, one_partition});
+  const size_t count = window.partition.empty() ? 1 : bucket_count(context, blocks);
+  BucketStream out(context, stats);
+  for (Blocks& bucket :
+       distribute(context, stats, std::move(blocks), count, by_hash(layout->partition.positions(), count))) {
+    if (limit.allows(bucket)) {
+      out.add(std::move(bucket), whole_partitions);
+    } else {
+      out.add_later(std::move(bucket), std::bind_front(&RangeCutter::stream_of, cutter));
+    }
+  }
+  Stream stream = out.finish();
   stream.sorted = !window.order.empty();
   return stream;
 }

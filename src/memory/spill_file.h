@@ -1,29 +1,37 @@
 #pragma once
-#include <atomic>
+#include <memory>
 #include <mutex>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "memory/buffer.h"
 
 namespace skiff {
-/// A private file without a name, made on first use, so that it vanishes however the process ends.
-/// Safe to use from many threads. Throws SparkError.
-class SpillFile {
- public:
-  explicit SpillFile(std::string folder) : folder_(std::move(folder)) {}
-  ~SpillFile();
+class SpillFile;
 
-  /// Returns where the bytes went.
-  size_t append(std::string_view bytes);
-  Buffer read(size_t offset, size_t size) const;
+/// Bytes on disk. Their file is gone once nothing in it is wanted.
+struct SpilledBytes {
+  std::shared_ptr<const SpillFile> file;
+  size_t offset = 0;
+  size_t size = 0;
+
+  /// Throws SparkError.
+  Buffer read() const;
+};
+
+/// Writes one query's spills to private files without names, which vanish however the process ends. Each is
+/// written by one thread at a time, and only up to a size, so that the disk is freed as the query goes on.
+class SpillFiles {
+ public:
+  explicit SpillFiles(std::string folder) : folder_(std::move(folder)) {}
+
+  /// From any thread. Throws SparkError.
+  SpilledBytes write(const Buffer& bytes);
 
  private:
-  [[noreturn]] void fail(std::string_view action) const;
-
   std::string folder_;
   std::mutex mutex_;
-  std::atomic<int> descriptor_{-1};
-  size_t size_ = 0;
+  std::vector<std::weak_ptr<SpillFile>> idle_;
+  size_t written_ = 0;
 };
 }  // namespace skiff

@@ -17,7 +17,7 @@ VectorPtr frame_bounds(const WindowInput& input, const Type& type) {
   const MutableVectorPtr ends = make_flat(TypeId::kInt, input.rows());
   for (RowIndex row = 0; row < input.rows(); ++row) {
     const RowIndex first = input.partitions[row].begin;
-    places->data<RowIndex>()[row] = row - first;
+    places->data<RowIndex>()[row] = input.place(row);
     begins->data<RowIndex>()[row] = input.frames[row].begin - first;
     ends->data<RowIndex>()[row] = input.frames[row].end - first;
   }

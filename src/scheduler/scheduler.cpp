@@ -10,7 +10,7 @@ int64_t now_nanos() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Scheduler::Scheduler(int threads) {
+Scheduler::Scheduler(int threads, int64_t crowd_bytes) : crowd_bytes_(crowd_bytes) {
   // Expressions are evaluated by recursion, and users build deep ones. Only touched pages cost memory.
   constexpr size_t kStackBytes = size_t{256} << 20;
   pthread_attr_t attributes;
@@ -46,13 +46,24 @@ void Scheduler::post(const std::shared_ptr<Queue>& queue, Job job) {
   wake_.notify_one();
 }
 
+std::vector<std::shared_ptr<Scheduler::Queue>>::iterator Scheduler::choose() {
+  constexpr int64_t kShortQueryNanos = 20'000'000;
+  const auto newest =
+      std::ranges::min_element(ready_, {}, [](const auto& queue) { return queue->used_nanos; });
+  if ((*newest)->used_nanos < kShortQueryNanos) return newest;
+  const auto pinned = [](const auto& queue) { return queue->pinned_bytes.load(); };
+  const auto largest = std::ranges::max_element(ready_, {}, pinned);
+  int64_t others = -pinned(*largest);
+  for (const auto& queue : ready_) others += pinned(queue);
+  return others > crowd_bytes_ ? largest : newest;
+}
+
 void Scheduler::work() {
   std::unique_lock lock(mutex_);
   while (true) {
     wake_.wait(lock, [&] { return stopping_ || !ready_.empty(); });
     if (ready_.empty()) return;
-    const auto neediest =
-        std::ranges::min_element(ready_, {}, [](const auto& queue) { return queue->used_nanos; });
+    const auto neediest = choose();
     const std::shared_ptr<Queue> queue = *neediest;
     Job job = std::move(queue->jobs.front());
     queue->jobs.pop_front();

@@ -17,7 +17,8 @@ SparkError current_error() {
   } catch (const SparkError& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return {ErrorKind::kSpark, "UNABLE_TO_ACQUIRE_MEMORY", "The system refused to give more memory."};
+    return {ErrorKind::kSpark, "UNABLE_TO_ACQUIRE_MEMORY",
+            "The query needs more memory than the server may use. Raise --memory-limit."};
   } catch (const std::exception& error) {
     return {ErrorKind::kSpark, "INTERNAL_ERROR", error.what()};
   }

@@ -78,6 +78,7 @@ constexpr KnownSetting kKnownSettings[] = {
     {"spark.sql.python.filterPushdown.enabled", "false", kBoolean},
     {kProgressIntervalKey, "2s", kDuration},
     {"skiff.batchRows", "4096", kPositiveInteger},
+    {"skiff.failAllocation", "0", kAnything},
     {"skiff.forceSpill", "false", kBoolean},
     {"skiff.inProcessUdfs", "false", kBoolean},
     {"skiff.optimizer", "true", kBoolean},

@@ -91,6 +91,7 @@ void Statement::with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use) {
       session_.runtime.engine, plan,
       {.batch_rows = static_cast<RowIndex>(std::min(std::stoi(setting("skiff.batchRows")), kMaxBatchRows)),
        .force_spill = setting("skiff.forceSpill") == "true",
+       .failing_allocation = std::atoll(setting("skiff.failAllocation").c_str()),
        .python = &session_.python,
        .settings = &settings_});
   {

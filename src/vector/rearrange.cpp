@@ -115,12 +115,32 @@ size_t nested_bytes(const Vector& flat, RowIndex row) {
   return bytes;
 }
 
-VectorPtr rebuild(const Type& type, std::span<const VectorPtr> parts, RowIndex rows) {
-  VectorBuilder builder(type, rows);
-  for (const VectorPtr& part : parts) {
-    for (RowIndex row = 0; row < part->size; ++row) builder.append(*part, row);
+/// A flat list vector whose child has just its rows' elements, in order, and may share memory.
+MutableVectorPtr with_own_elements(const VectorPtr& lists) {
+  const VectorPtr flat = flatten(lists);
+  auto out = make_flat(flat->type, flat->size);
+  out->validity = flat->validity;
+  const auto* ranges = flat->data<ListRange>();
+  auto* own = out->data<ListRange>();
+  size_t total = 0;
+  bool in_place = true;
+  for (RowIndex row = 0; row < flat->size; ++row) {
+    own[row] = {static_cast<RowIndex>(total), flat->is_null(row) ? 0 : ranges[row].size};
+    in_place = in_place && (own[row].size == 0 || ranges[row].offset == total);
+    total += own[row].size;
   }
-  return builder.finish();
+  if (total >= kNoRow) throw unsupported("more than 4 billion elements in one vector");
+  if (in_place) {
+    out->children = {slice_rows(flat->children[0], 0, static_cast<RowIndex>(total))};
+    return out;
+  }
+  const Buffer elements = Buffer::of<RowIndex>(total);
+  for (RowIndex row = 0; row < flat->size; ++row) {
+    RowIndex* first = elements.as<RowIndex>() + own[row].offset;
+    std::iota(first, first + own[row].size, ranges[row].offset);
+  }
+  out->children = {take_flat(*flat->children[0], span_of(elements, total))};
+  return out;
 }
 }  // namespace
 
@@ -202,7 +222,8 @@ VectorPtr slice_rows(const VectorPtr& vector, RowIndex offset, RowIndex size) {
 
 Batch slice_rows(const Batch& batch, RowIndex offset, RowIndex size) {
   Batch out{{}, size, batch.partition};
-  for (const VectorPtr& column : batch.columns) out.columns.push_back(slice_rows(column, offset, size));
+  for (const VectorPtr& column : batch.columns)
+    out.columns.push_back(column ? slice_rows(column, offset, size) : nullptr);
   return out;
 }
 
@@ -212,19 +233,25 @@ VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts) {
   if (rows >= kNoRow)
     throw unsupported("more than 4 billion rows in one join build, sort or window partition");
   if (parts.size() == 1) return with_type(flatten(parts[0]), type);
-  if (parts.empty() || type.physical() == Physical::kList)
-    return rebuild(type, parts, static_cast<RowIndex>(rows));
+  if (parts.empty()) return VectorBuilder(type).finish();
 
   const bool same_width =
       std::ranges::all_of(parts, [&](const VectorPtr& part) { return part->physical == parts[0]->physical; });
   auto out = make_flat(type, static_cast<RowIndex>(rows), same_width ? parts[0]->physical : type.physical());
   auto heap = std::make_shared<StringHeap>();
   const size_t bytes = slot_bytes(out->physical);
-  std::vector<std::vector<VectorPtr>> field_parts(type.fields().size());
+  const bool is_list = out->physical == Physical::kList;
+  std::vector<std::vector<VectorPtr>> field_parts(is_list ? 1 : type.fields().size());
   RowIndex next = 0;
+  RowIndex elements = 0;
   for (const VectorPtr& part : parts) {
-    const VectorPtr flat = same_width ? flatten(part) : flatten_wide(part);
+    VectorPtr flat = same_width ? flatten(part) : flatten_wide(part);
+    if (is_list) flat = with_own_elements(flat);
     std::memcpy(out->data<uint8_t>() + (next * bytes), flat->values.as(), flat->size * bytes);
+    if (is_list) {
+      for (ListRange& range : std::span(out->data<ListRange>() + next, flat->size)) range.offset += elements;
+      elements += flat->children[0]->size;
+    }
     for (RowIndex row = 0; flat->validity && row < flat->size; ++row) {
       if (flat->is_null(row)) out->set_null(next + row);
     }
@@ -233,14 +260,18 @@ VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts) {
     next += flat->size;
   }
   for (size_t i = 0; i < field_parts.size(); ++i)
-    out->children.push_back(concatenate(type.fields()[i].type, field_parts[i]));
+    out->children.push_back(concatenate(is_list ? type.element() : type.fields()[i].type, field_parts[i]));
   if (out->physical == Physical::kString) out->heap = std::move(heap);
   return out;
 }
 
 VectorPtr compact(const VectorPtr& vector) {
   if (vector->is_dictionary() && vector->base->reused && vector->base->size <= vector->size) return vector;
-  if (vector->physical == Physical::kList) return rebuild(vector->type, {&vector, 1}, vector->size);
+  if (vector->physical == Physical::kList) {
+    const MutableVectorPtr lists = with_own_elements(vector);
+    lists->children[0] = compact(lists->children[0]);
+    return lists;
+  }
   // Shared slots are copied, since they may be a slice of a much larger buffer.
   const bool copies_slots = vector->is_flat() && (!vector->values.unique() || vector->heap);
   auto out = std::make_shared<Vector>(*flatten(vector));

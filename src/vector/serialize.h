@@ -1,12 +1,13 @@
 #pragma once
-#include <string>
+#include <span>
 
 #include "vector/vector.h"
 
-// Vectors as bytes that this process reads back; not a stored format.
+// Vectors as compressed bytes that this process reads back; not a stored format.
 namespace skiff {
-/// Appends a vector of any encoding.
-void serialize(const VectorPtr& vector, std::string& out);
-/// The flat vector that starts at `offset`, which moves past it. It shares the memory of `bytes`.
-VectorPtr deserialize(const Type& type, const Buffer& bytes, size_t& offset);
+/// The vectors may have any encoding.
+Buffer serialize(std::span<const VectorPtr> vectors);
+/// Flat vectors. Where `wanted` is not empty, only those for which it is true; the rest are null.
+std::vector<VectorPtr> deserialize(std::span<const Type> types, const Buffer& bytes,
+                                   const std::vector<bool>& wanted = {});
 }  // namespace skiff

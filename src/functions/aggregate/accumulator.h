@@ -29,6 +29,16 @@ class Groups {
 
 using Vectors = std::vector<VectorPtr>;
 
+/// Makes one group's result from the elements of its saved lists, which come in ascending order. It keeps
+/// little of them, so the group need not fit in memory.
+class SortedFold {
+ public:
+  virtual ~SortedFold() = default;
+  /// A vector of any encoding for each list of the state.
+  virtual void add(const Batch& elements) = 0;
+  virtual VectorPtr finish() = 0;
+};
+
 /// The state of one aggregate function for many groups. One thread at a time.
 class Accumulator {
  public:
@@ -44,6 +54,9 @@ class Accumulator {
   /// The result of the first `count` groups. More may be added afterwards.
   virtual VectorPtr finish(RowIndex count) = 0;
   virtual size_t bytes() const = 0;
+  /// Null unless the state is lists of one length that can be folded so. `count` is how many elements will
+  /// come.
+  virtual std::unique_ptr<SortedFold> sorted_fold(int64_t /*count*/) const { return nullptr; }
 };
 
 /// Calls `visit(row)` for each row of a flat vector that is not null.

@@ -91,6 +91,9 @@ class ValueCollector final : public Collector {
     return finish_(lists_by_group(values_.current(), owners_, count, list_type_));
   }
   size_t bytes() const override { return values_.bytes() + (owners_.capacity() * sizeof(RowIndex)); }
+  std::unique_ptr<SortedFold> sorted_fold(int64_t count) const override {
+    return collection_.fold ? collection_.fold(count) : nullptr;
+  }
 
  private:
   void prune() {
@@ -110,6 +113,32 @@ class ValueCollector final : public Collector {
   size_t prune_at_ = kFewRows;
   VectorBuilder values_;
   std::vector<RowIndex> owners_;
+};
+
+/// Gives an accumulator the first of each run of equal rows.
+class DistinctFold final : public SortedFold {
+ public:
+  explicit DistinctFold(std::unique_ptr<Accumulator> inner) : inner_(std::move(inner)) { inner_->resize(1); }
+
+  void add(const Batch& elements) override {
+    Selection firsts{0, Buffer::of<RowIndex>(elements.rows)};
+    for (RowIndex row = 0; row < elements.rows; ++row) {
+      const Batch& before = row == 0 ? previous_ : elements;
+      bool same = before.rows > 0;
+      for (size_t i = 0; same && i < elements.columns.size(); ++i)
+        same = compare_rows(*elements.columns[i], row, *before.columns[i],
+                            (row == 0 ? before.rows : row) - 1) == 0;
+      if (!same) firsts.rows.as<RowIndex>()[firsts.size++] = row;
+    }
+    previous_ = elements;
+    const std::vector<RowIndex> ids(firsts.size);
+    if (firsts.size > 0) inner_->add(select_rows(elements, firsts).columns, {ids.data(), firsts.size, 1});
+  }
+  VectorPtr finish() override { return inner_->finish(1); }
+
+ private:
+  std::unique_ptr<Accumulator> inner_;
+  Batch previous_;
 };
 
 class DistinctCollector final : public Collector {
@@ -141,6 +170,9 @@ class DistinctCollector final : public Collector {
     return inner->finish(count);
   }
   size_t bytes() const override { return seen_.bytes(); }
+  std::unique_ptr<SortedFold> sorted_fold(int64_t /*count*/) const override {
+    return std::make_unique<DistinctFold>(make_inner_());
+  }
 
  private:
   static std::vector<Type> key_types(const AggregateFunction& function) {

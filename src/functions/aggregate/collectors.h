@@ -5,6 +5,7 @@ namespace skiff {
 /// Makes each group's result from a flat vector with a list for each.
 using FinishLists = std::function<VectorPtr(const VectorPtr& lists)>;
 class List;
+class SortedFold;
 class VectorBuilder;
 /// Makes a result from each list that is not empty, and null from the rest.
 FinishLists each_list(const Type& type, std::function<void(const List& list, VectorBuilder& out)> append);
@@ -14,6 +15,8 @@ struct Collection {
   std::vector<size_t> arguments{0};
   /// If set, it is called now and then to shorten the lists without changing their results.
   FinishLists prune{};
+  /// If set, the `Accumulator::sorted_fold`.
+  std::function<std::unique_ptr<SortedFold>(int64_t count)> fold{};
 };
 /// An aggregate function that keeps its input until the end.
 AggregateFunction collecting(Signature signature, const FinishLists& finish,

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "casts/cast.h"
 #include "errors/function_ref.h"
@@ -90,6 +91,38 @@ struct Percentiles {
   }
 };
 
+/// Keeps the values at the ranks that the percentiles need, as they go by.
+class PercentileFold final : public SortedFold {
+ public:
+  PercentileFold(Percentiles wanted, Type type, int64_t count)
+      : wanted_(std::move(wanted)), type_(std::move(type)), count_(count) {
+    result();  // Enters the ranks.
+  }
+
+  void add(const Batch& elements) override {
+    const Vector& values = *elements.columns[0];
+    for (auto entry = values_.lower_bound(seen_); entry != values_.lower_bound(seen_ + elements.rows);
+         ++entry)
+      entry->second = real_of({&values.flat(), values.flat_row(static_cast<RowIndex>(entry->first - seen_))});
+    seen_ += elements.rows;
+  }
+  VectorPtr finish() override { return result(); }
+
+ private:
+  VectorPtr result() {
+    VectorBuilder out(type_);
+    wanted_.append(
+        count_, [&](int64_t rank) { return values_[wanted_.descending ? count_ - 1 - rank : rank]; }, out);
+    return out.finish();
+  }
+
+  Percentiles wanted_;
+  Type type_;
+  int64_t count_;
+  int64_t seen_ = 0;
+  std::map<int64_t, double> values_;
+};
+
 AggregateFunction bind_percentile(const CallSite& call) {
   const bool ordered = call.name.starts_with("percentile_");
   if (ordered) require_one_key(call);
@@ -106,7 +139,10 @@ AggregateFunction bind_percentile(const CallSite& call) {
   signature.variant = wanted.descending ? "desc" : "";
   if (call.arguments.size() < 3) {
     const FinishLists finish = each_list(signature.type, std::bind_front(&Percentiles::of_values, wanted));
-    return collecting(std::move(signature), finish, {.arguments = {values}});
+    const auto fold = [wanted, result = signature.type](int64_t count) {
+      return std::make_unique<PercentileFold>(wanted, result, count);
+    };
+    return collecting(std::move(signature), finish, {.arguments = {values}, .fold = fold});
   }
   signature.argument_types[2] = coerced_argument(call, 2, kLong);
   const FinishLists finish = each_list(signature.type, std::bind_front(&Percentiles::of_weighted, wanted));

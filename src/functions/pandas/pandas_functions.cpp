@@ -98,9 +98,10 @@ WindowFunction running(Signature signature, Step step) {
   const Type type = signature.type;
   return {std::move(signature), [type, step](const WindowInput& input) -> VectorPtr {
             VectorBuilder out(type, input.rows());
-            State state{};
+            if (!input.carry.has_value()) input.carry = State{};
+            auto& state = std::any_cast<State&>(input.carry);
             for (Row row{input.arguments, 0}; row.index < input.rows(); ++row.index) {
-              if (row.index == input.partitions[row.index].begin) state = {};
+              if (input.place(row.index) == 0) state = {};
               step(state, row[0], out);
             }
             return out.finish();

@@ -7,16 +7,15 @@
 
 namespace skiff {
 namespace {
-/// A function whose value for a row is `value_of(input, row, the value for the row before)`.
+/// A function whose value for a row is `value_of(input, row)`.
 template <class T, class ValueOf>
 WindowFunction ranking(std::string_view name, const ValueOf& value_of) {
   const Type type = std::is_same_v<T, double> ? TypeId::kDouble : TypeId::kInt;
   WindowFunction function{{std::string(name), {}, type, false}};
   function.kernel = [=](const WindowInput& input) -> VectorPtr {
     auto result = make_flat(type, input.rows());
-    T value{};
     for (RowIndex row = 0; row < input.rows(); ++row)
-      result->template data<T>()[row] = value = static_cast<T>(value_of(input, row, value));
+      result->template data<T>()[row] = static_cast<T>(value_of(input, row));
     return result;
   };
   return function;
@@ -45,54 +44,56 @@ int64_t positive_argument(const CallSite& call, size_t index) {
 
 WindowFunction bind_ntile(const CallSite& call) {
   const int64_t tiles = call.arguments.empty() ? 1 : positive_argument(call, 0);
-  WindowFunction function =
-      ranking<int32_t>("ntile", [tiles](const WindowInput& input, RowIndex row, int32_t) {
-        const int64_t place = row - input.partitions[row].begin;
-        const int64_t small = input.partitions[row].size() / tiles;
-        const int64_t large_tiles = input.partitions[row].size() % tiles;
-        const int64_t in_large_tiles = large_tiles * (small + 1);
-        return 1 + (place < in_large_tiles ? place / (small + 1)
-                                           : large_tiles + ((place - in_large_tiles) / small));
-      });
+  WindowFunction function = ranking<int32_t>("ntile", [tiles](const WindowInput& input, RowIndex row) {
+    const int64_t place = input.place(row);
+    const int64_t small = input.partitions[row].size() / tiles;
+    const int64_t large_tiles = input.partitions[row].size() % tiles;
+    const int64_t in_large_tiles = large_tiles * (small + 1);
+    return 1 +
+           (place < in_large_tiles ? place / (small + 1) : large_tiles + ((place - in_large_tiles) / small));
+  });
   function.argument_types.assign(call.arguments.size(), TypeId::kInt);
   return function;
 }
 
-/// Counts through the rows of a vector, or only through those that are not null.
-class CountedRows {
- public:
-  CountedRows(const Vector& values, bool skip_nulls) {
-    for (RowIndex row = 0; row <= values.size; ++row) {
-      before_.push_back(static_cast<RowIndex>(rows_.size()));
-      if (row < values.size && !(skip_nulls && values.flat().is_null(values.flat_row(row))))
-        rows_.push_back(row);
+WindowFunction bind_dense_rank(const CallSite& /*call*/) {
+  WindowFunction function{{"dense_rank", {}, TypeId::kInt, false}};
+  function.kernel = [](const WindowInput& input) -> VectorPtr {
+    auto ranks = make_flat(TypeId::kInt, input.rows());
+    RowIndex rank = input.carry.has_value() ? std::any_cast<RowIndex>(input.carry) : 0;
+    for (RowIndex row = 0; row < input.rows(); ++row) {
+      const auto leaves_ties = static_cast<RowIndex>(input.first_row + row == input.peers[row].begin);
+      ranks->data<RowIndex>()[row] = rank = input.place(row) == 0 ? 1 : rank + leaves_ties;
     }
-  }
+    input.carry = rank;
+    return ranks;
+  };
+  return function;
+}
 
-  /// The row `steps` after the first counted one from `start` on, if it lies `within`; else kNoRow.
-  RowIndex find(RowIndex start, int64_t steps, RowRange within) const {
-    const int64_t index = before_[start] + steps;
-    return index >= before_[within.begin] && index < before_[within.end] ? rows_[static_cast<size_t>(index)]
-                                                                         : kNoRow;
+/// The row `steps` after the first counted one from `start` on, if it lies `within`; else kNoRow.
+RowIndex counted_row(WindowValues& values, bool skip_nulls, RowIndex start, int64_t steps, RowRange within) {
+  if (skip_nulls) {
+    start = values.present_before(start);
+    within = {values.present_before(within.begin), values.present_before(within.end)};
   }
-
- private:
-  std::vector<RowIndex> rows_;
-  std::vector<RowIndex> before_;
-};
+  const int64_t index = start + steps;
+  if (index < within.begin || index >= within.end) return kNoRow;
+  return skip_nulls ? values.present_row(static_cast<RowIndex>(index)) : static_cast<RowIndex>(index);
+}
 
 VectorPtr shifted(const WindowInput& input, int64_t distance, bool skip_nulls) {
-  const VectorPtr& values = input.arguments[0];
-  const CountedRows counted(*values, skip_nulls && distance != 0);
-  const bool has_default = input.arguments.size() > 2;
+  const RowIndex ahead = distance > 0 ? 1 : 0;
   std::vector<RowIndex> rows(input.rows());
   for (RowIndex row = 0; row < input.rows(); ++row) {
-    rows[row] = distance > 0 ? counted.find(row + 1, distance - 1, input.partitions[row])
-                             : counted.find(row, distance, input.partitions[row]);
-    if (has_default && rows[row] == kNoRow) rows[row] = input.rows() + row;
+    rows[row] = counted_row(input.values, skip_nulls && distance != 0, input.first_row + row + ahead,
+                            distance - ahead, input.partitions[row]);
   }
-  return take_or_null(
-      has_default ? *concatenate(values->type, std::vector{values, input.arguments[2]}) : *values, rows);
+  VectorPtr found = input.values.take(rows);
+  if (input.arguments.size() < 3) return found;
+  for (RowIndex row = 0; row < input.rows(); ++row)
+    rows[row] = rows[row] == kNoRow ? input.rows() + row : row;
+  return take(*concatenate(found->type, std::vector{found, input.arguments[2]}), rows);
 }
 
 WindowFunction bind_offset(const CallSite& call) {
@@ -123,10 +124,10 @@ WindowFunction bind_nth_value(const CallSite& call) {
   function.argument_types.resize(call.arguments.size());
   function.uses_frame = true;
   function.kernel = [=](const WindowInput& input) -> VectorPtr {
-    const CountedRows counted(*input.arguments[0], skip_nulls);
     std::vector<RowIndex> rows;
-    for (const RowRange frame : input.frames) rows.push_back(counted.find(frame.begin, steps, frame));
-    return take_or_null(*input.arguments[0], rows);
+    for (const RowRange frame : input.frames)
+      rows.push_back(counted_row(input.values, skip_nulls, frame.begin, steps, frame));
+    return input.values.take(rows);
   };
   return function;
 }
@@ -135,22 +136,17 @@ WindowFunction bind_nth_value(const CallSite& call) {
 void register_window_functions(FunctionRegistry& registry) {
   using In = const WindowInput&;
   add_ranking<int32_t>(registry, "row_number", "The row's place in its partition, from 1.",
-                       [](In in, RowIndex row, int32_t) { return row - in.partitions[row].begin + 1; });
+                       [](In in, RowIndex row) { return in.place(row) + 1; });
   add_ranking<int32_t>(
       registry, "rank", "The place of the first row that ties with it.",
-      [](In in, RowIndex row, int32_t) { return in.peers[row].begin - in.partitions[row].begin + 1; });
-  add_ranking<int32_t>(
-      registry, "dense_rank", "The rank, without gaps after ties.", [](In in, RowIndex row, int32_t before) {
-        return row == in.partitions[row].begin ? 1
-                                               : before + static_cast<int32_t>(row == in.peers[row].begin);
-      });
-  add_ranking<double>(registry, "percent_rank", "The rank, scaled from 0 to 1.",
-                      [](In in, RowIndex row, double) {
-                        return (in.peers[row].begin - in.partitions[row].begin) /
-                               std::max(1.0, in.partitions[row].size() - 1.0);
-                      });
+      [](In in, RowIndex row) { return in.peers[row].begin - in.partitions[row].begin + 1; });
+  registry.add({"dense_rank"},
+               {0, FunctionEntry::kAnyNumber, "The rank, without gaps after ties.", bind_dense_rank});
+  add_ranking<double>(registry, "percent_rank", "The rank, scaled from 0 to 1.", [](In in, RowIndex row) {
+    return (in.peers[row].begin - in.partitions[row].begin) / std::max(1.0, in.partitions[row].size() - 1.0);
+  });
   add_ranking<double>(
-      registry, "cume_dist", "The share of rows up to and with its ties.", [](In in, RowIndex row, double) {
+      registry, "cume_dist", "The share of rows up to and with its ties.", [](In in, RowIndex row) {
         return static_cast<double>(in.peers[row].end - in.partitions[row].begin) / in.partitions[row].size();
       });
   registry.add({"ntile"}, {0, 1, "Which of n even parts of the partition the row is in.", bind_ntile});

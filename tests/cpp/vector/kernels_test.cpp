@@ -102,12 +102,9 @@ TEST(Vectors, KeepTheirValuesWhenJoinedCompactedAndSpilled) {
     RandomVectors random(seed);
     const Type type = random.type();
     const std::vector parts{random.vector(type, 70, 50), random.vector(type, 130, 50)};
-    std::string bytes;
-    serialize(compact(slice_rows(concatenate(type, parts), 3, 190)), bytes);
-    const Buffer stored(bytes.size());
-    std::ranges::copy(bytes, stored.as<char>());
-    size_t offset = 0;
-    const VectorPtr result = deserialize(type, stored, offset);
+    const Buffer stored =
+        serialize(std::vector{parts[0], compact(slice_rows(concatenate(type, parts), 3, 190))});
+    const VectorPtr result = deserialize(std::vector{type, type}, stored, {false, true})[1];
     ASSERT_EQ(result->size, 190U);
     for (RowIndex row = 3; row < 193; ++row) {
       ASSERT_TRUE(value_at(*result, row - 3) ==
