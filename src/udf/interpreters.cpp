@@ -59,6 +59,7 @@ void serve(Seat& seat, std::promise<void> started) {
   }
   lock.unlock();
   python.enter(own);
+  python.raise_in_thread(seat.thread, nullptr);  // An interruption may have come too late.
   seat.calls.reset();
   python.end_interpreter(own);
   python.enter(in_main);

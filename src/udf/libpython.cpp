@@ -38,6 +38,8 @@ LibPython load() {
   const LibPython python{library};
   python.set_program_name(python.decode_locale(paths.c_str(), nullptr));  // It finds its environment by this.
   python.initialize(0);
+  // All interpreters share its types, which must not lie in the heap of one that ends.
+  if (!python.import("datetime")) python.drop_reference(python.take_exception());
   python.leave();
   return python;
 }

@@ -1,4 +1,4 @@
-"""What programs for classic Spark rely on, and Spark Connect does otherwise. spark-submit printed the .out."""
+"""What programs for classic Spark rely on, and Connect does otherwise. spark-submit printed the .out."""
 
 import logging
 import sys

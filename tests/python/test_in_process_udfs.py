@@ -1,4 +1,4 @@
-"""Row functions on subinterpreters. The answers of workers, which other tests hold to Spark's, are the oracle."""
+"""Row functions on subinterpreters. The oracle is the workers, which other tests hold to Spark."""
 
 import os
 import sys

@@ -16,7 +16,8 @@ def library(tmp_path_factory):
 
 def test_the_example_runs(library):
     statements = """
-        SELECT collatz_steps(n), count_vowels(s) FROM VALUES ('27', 'Tallinn'), (NULL, NULL), ('1', '') t(n, s);
+        SELECT collatz_steps(n), count_vowels(s)
+        FROM VALUES ('27', 'Tallinn'), (NULL, NULL), ('1', '') t(n, s);
         SELECT sum(count_vowels(repeat('ab', id % 20))) FROM range(100000);
         SELECT collatz_steps(id) FROM range(2)"""
     run = skiff("sql", "--native-udfs", library, "-e", statements)

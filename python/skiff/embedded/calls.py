@@ -4,10 +4,13 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 # These do not work in a subinterpreter, and may crash it if they are so much as imported.
 sys.modules.update(dict.fromkeys(("numpy", "pandas", "pyarrow", "grpc"), None))  # type: ignore[arg-type]
+# Nor does this, which PySpark imports for its own workers.
+sys.modules["faulthandler"] = ModuleType("faulthandler")
 sys.stdout = sys.stderr
 
 from pyspark.accumulators import _accumulatorRegistry  # noqa: E402
@@ -23,9 +26,9 @@ def _cast(value: Any, kind: types.DataType) -> Any:
     """As Arrow's casts do in a worker."""
     if isinstance(kind, types.StringType):
         return str(value).lower() if isinstance(value, bool) else str.__str__(str(value))
-    if isinstance(value, int | float | str):
+    if isinstance(value, float | str) or (isinstance(value, int) and -(1 << 63) <= value < 1 << 63):
         if bits := BITS.get(type(kind)):
-            if -(1 << bits - 1) <= int(value) < 1 << bits - 1:
+            if not isinstance(value, bool) and -(1 << bits - 1) <= int(value) < 1 << bits - 1:
                 return int(value)
         elif not isinstance(kind, types.BooleanType):
             return float(value)

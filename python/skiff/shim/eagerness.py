@@ -31,7 +31,6 @@ _VIEW_CHANGE = re.compile(
     r"\s*(?:create\s+or\s+replace\s+temp\w*|alter|drop)\s+(?:view|table)\s+(?:if\s+exists\s+)?`?(\w+)",
     re.IGNORECASE,
 )
-_NEEDS_NO_CHECK = (plan.CachedRelation, plan.LocalRelation, plan.Limit, plan.ShowString, plan.Range)
 _LIBRARIES = ("pyspark.", "skiff.")
 
 # The leaves of live plans that name a view or a path, with their sessions.
@@ -73,24 +72,25 @@ def _program_could_catch(frame: FrameType | None) -> bool:
     return False
 
 
-def _is_shallow(node: Any) -> bool:
+def _is_worth_checking(node: Any) -> bool:
     for _ in range(_CHECKED_DEPTH):
         if (node := node._child) is None:
-            return True
+            return _program_could_catch(sys._getframe())
     return False
 
 
 def _on_new_frame(frame: Any) -> None:
     node = frame._plan
+    if isinstance(node, plan.Limit | plan.ShowString):  # Mostly about to run.
+        return
     if isinstance(node, plan.Read | plan.CachedRelation | plan.DataSource):
         _unpinned[node] = frame._session
     if isinstance(node, plan.DataSource) and not node._is_streaming:
         schema = frame.schema
         if str(node._format).lower() in _INFERRING_FORMATS and not node._schema:
             node._schema = schema.json()
-    elif (
-        not isinstance(node, _NEEDS_NO_CHECK) and _is_shallow(node) and _program_could_catch(sys._getframe(1))
-    ):
+    # Of the other leaves, some are commands to the catalog, which would run twice.
+    elif (isinstance(node, plan.Read) or node._child) and _is_worth_checking(node):
         frame.schema  # noqa: B018
 
 
@@ -179,9 +179,8 @@ def apply() -> None:
 
     @_before(DataFrame, "__getitem__")
     def _(frame: Any, item: Any) -> None:
-        if isinstance(item, str) and _is_shallow(frame._plan) and _program_could_catch(sys._getframe()):
-            if item not in frame.columns:
-                frame.select(item)
+        if isinstance(item, str) and _is_worth_checking(frame._plan) and item not in frame.columns:
+            frame.select(item)
 
     @_before(DataFrame, "createOrReplaceTempView")
     def _(frame: Any, name: str) -> None:

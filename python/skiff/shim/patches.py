@@ -50,6 +50,14 @@ def _configure(session: SparkSession, settings: dict[str, str]) -> None:
         session.conf._set_all(chosen, silent=True)  # type: ignore[arg-type]
 
 
+def _connect(placement: Placement) -> SparkSession:
+    session = SparkSession(placement.server.url)
+    # A private server does not come back, and the client would wait ten minutes for it.
+    if hasattr(session.client, "set_retry_policies"):
+        session.client.set_retry_policies([])
+    return session
+
+
 def _patch_builders(placement: Placement) -> None:
     def get_or_create(builder: Any) -> SparkSession:
         given = {key: str(value) for key, value in builder._options.items() if value is not None}
@@ -59,7 +67,7 @@ def _patch_builders(placement: Placement) -> None:
                 return session
             settings = placement.prepare(given)
             os.environ["SPARK_REMOTE"] = placement.server.url
-            session = SparkSession(placement.server.url)
+            session = _connect(placement)
             SparkSession._set_default_and_active_session(session)
             context = SparkContext._start(session, settings)
             _configure(session, context._settings)
@@ -69,7 +77,7 @@ def _patch_builders(placement: Placement) -> None:
             return session
 
     def new_session(session: SparkSession) -> SparkSession:
-        other = SparkSession(placement.server.url)
+        other = _connect(placement)
         context = SparkContext.getOrCreate()
         _configure(other, context._settings)
         context._other_sessions.append(
@@ -86,6 +94,8 @@ def _patch_builders(placement: Placement) -> None:
         stop(session)
         if (context := SparkContext._active_spark_context) and context._session is session:
             SparkContext._active_spark_context = None
+            for other in context._other_sessions:
+                stop(other)
 
     close = SparkSession.__del__
 

@@ -6,6 +6,7 @@ import os
 import select
 import signal
 import socket
+import warnings
 
 # Each worker has one core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -27,6 +28,12 @@ def _die_with(lifeline: int) -> None:
         os._exit(0)
 
 
+def _fork() -> int:
+    # Python warns of the thread that Arrow's allocator has, and Arrow is ready for a fork.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return os.fork()
+
+
 def main() -> None:
     requests = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -36,7 +43,7 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     while descriptors := socket.recv_fds(requests, 1, 3, socket.MSG_CMSG_CLOEXEC)[1]:
-        if os.fork() == 0:
+        if _fork() == 0:
             try:
                 requests.close()
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
