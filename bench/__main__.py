@@ -5,16 +5,21 @@ import json
 import math
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from bench import files, functions, memory, report, workload
+from bench import files, functions, layouts, memory, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
+from bench.everyday import Everyday
+from bench.everyday_tasks import TASKS
+from bench.sales_job import sales_tasks
 from bench.startup import measure_startup
+from bench.tpcds import Tpcds
 from bench.tpch import Tpch
 from bench.udfs import Udfs, time_programs
 
 _PARTS = ("sql", "dataframe", "scaling", "startup")
-_EXTRA_PARTS = ("functions", "files", "file-memory", "udfs", "programs", "spilling")
+_EXTRA_PARTS = ("functions", "files", "file-memory", "udfs", "programs", "spilling", "tpcds", "sales")
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -29,20 +34,22 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--parts",
         nargs="+",
-        choices=(*_PARTS, "limited", *_EXTRA_PARTS),
+        choices=(*_PARTS, "limited", "everyday", *_EXTRA_PARTS),
         default=_PARTS,
         help="what to measure",
     )
-    add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="only these queries")
+    add("--queries", nargs="+", type=int, metavar="N", help="only these queries")
     add("--rows", type=int, default=10_000_000, help="rows for the functions and udfs parts")
     add("--families", nargs="+", metavar="NAME", help="only these families of functions")
     add("--file-rows", type=int, default=2_000_000, help="rows of the big file for the files parts")
     add(
         "--only", nargs="+", default=[], metavar="WORD", help="only these actions, formats or shapes of files"
     )
+    add("--layout", choices=layouts.LAYOUTS, help="rewrites TPC-H's files as other programs would")
+    add("--sales", nargs="+", type=int, default=[10**6, 10**7, 5 * 10**7], help="rows of the sales job")
     add("--limit", type=int, default=512, help="MiB of memory for the limited and spilling parts")
     add("--state", type=float, default=1.5, help="GB of state for the spilling part")
-    add("--tasks", nargs="+", choices=memory.TASKS, default=list(memory.TASKS), help="of the spilling part")
+    add("--tasks", nargs="+", metavar="NAME", help="only these of the spilling or everyday part")
     add("--repeats", type=int, default=3, help="runs of each query, of which the best counts")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="cores for every engine")
     add("--data", type=Path, default=cache, help="where the tpch-sfN folders are kept")
@@ -72,10 +79,18 @@ def main() -> int:
         print(f"\n{report.table(title, figures)}\n", flush=True)
         (options.output / f"{name}.json").write_text(json.dumps(results, indent=2))
 
+    def compare(title: str, time_on: Callable[[str], dict[str, float]]) -> None:
+        seconds = {engine: time_on(engine) for engine in options.engines}
+        publish(f"{title}, s", seconds)
+        if len(seconds) > 1:
+            print(report.beside_best(title, seconds))
+
     if set(options.parts) - {"startup", *_EXTRA_PARTS}:
         texts = workload.query_texts(options.texts)
         chosen = {query: texts[query] for query in options.queries or texts}
         tables = workload.make_tables(options.data, options.scale)
+        tables = layouts.rewritten(tables, options.layout) if options.layout else tables
+    if set(options.parts) - {"startup", "everyday", *_EXTRA_PARTS}:
         tpch = Tpch(tables, chosen, options.repeats, threads)
     if "sql" in options.parts:
         seconds = {engine: tpch.time_sql(engine, threads) for engine in options.engines}
@@ -89,10 +104,17 @@ def main() -> int:
     if "scaling" in options.parts and "skiff" in servers and threads > 1:
         seconds = {f"skiff on {count}": tpch.time_sql("skiff", count) for count in (threads, 1)}
         publish("threads, s", report.with_totals(seconds))
+    if "tpcds" in options.parts:
+        compare("TPC-DS", Tpcds(options.data, options.scale, options.queries, options.repeats, threads).time_sql)
+    if "everyday" in options.parts:
+        tasks = {name: TASKS[name] for name in options.tasks or TASKS}
+        compare("everyday", Everyday(tables, tasks, options.repeats, threads).time_tasks)
+    if "sales" in options.parts:
+        compare("sales job", Everyday({}, sales_tasks(options.sales), options.repeats, threads).time_tasks)
     if "limited" in options.parts:
         publish("TPC-H, s", memory.time_tpch(tpch, tables, options.limit, threads))
     if "spilling" in options.parts:
-        figures = memory.time_tasks(options.tasks, options.state, options.limit, threads)
+        figures = memory.time_tasks(options.tasks or list(memory.TASKS), options.state, options.limit, threads)
         publish(f"{options.state:g} GB of state", figures)
     if "startup" in options.parts and servers:
         publish("start-up", {engine: measure_startup(engine, threads) for engine in servers})

@@ -40,3 +40,26 @@ def difference(engine: str, query: int, actual: pa.Table, expected: pa.Table) ->
         if not all(_same_value(*pair, slack) for pair in zip(row, right_row, strict=True)):
             return f"row {number} is {row}, expected {right_row}"
     return None
+
+
+def _loosely(value: object) -> tuple[str, float]:
+    """A value as its text and its number, of which one is empty."""
+    return ("", float(value)) if isinstance(value, int | float | Decimal) else (str(value), 0.0)
+
+
+def unordered_difference(actual: pa.Table, expected: pa.Table, only_shape: bool = False) -> str | None:
+    """The same for rows in any order. Fractions may differ by a cent, as the engines' types for them do."""
+    if actual.shape != expected.shape:
+        return f"{actual.shape} rows and columns, expected {expected.shape}"
+    mine, right = (
+        sorted(
+            ([_loosely(value) for value in row] for row in _rows(table)),
+            key=lambda row: ([text for text, _ in row], [round(number, 1) for _, number in row]),
+        )
+        for table in (actual, expected)
+    )
+    for row, right_row in zip([] if only_shape else mine, right, strict=False):
+        for (text, number), (right_text, right_number) in zip(row, right_row, strict=True):
+            if text != right_text or not math.isclose(number, right_number, rel_tol=1e-12, abs_tol=0.0101):
+                return f"{text or number} is in place of {right_text or right_number}"
+    return None

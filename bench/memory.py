@@ -5,16 +5,17 @@ import os
 import signal
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
 
+from bench.answers import unordered_difference
 from bench.report import Figures
 from bench.servers import serve
+from bench.timing import best_seconds
 from bench.tpch import Tpch
 
 # A row is an id, a key that is another id, and 24 characters: 56 bytes as Skiff holds it.
@@ -109,28 +110,20 @@ def time_tpch(tpch: Tpch, tables: dict[str, Path], limit_mib: int, threads: int)
     return figures
 
 
-def _timed(run: Callable[[], pa.Table]) -> tuple[float, pa.Table | None]:
-    started = time.perf_counter()
-    try:
-        answer = run()
-    except Exception as error:  # The other tasks still get their figures.
-        print(f"FAILED: {error}", file=sys.stderr)
-        return math.nan, None
-    return time.perf_counter() - started, answer
-
-
 def time_tasks(names: list[str], state_gb: float, limit_mib: int, threads: int) -> Figures:
     """Each task on a new server. The answer under the limit must be the one without it."""
     figures: Figures = {title: {} for title in _titles(limit_mib).values()}
     for name in names:
         # A join's state is both its sides.
         text = TASKS[name].format(rows=int(state_gb * 1e9 / _ROW_BYTES / (2 if "join" in name else 1)))
-        answers = []
+        answers: list[pa.Table] = []
+
+        def problem(answer: pa.Table, answers: list[pa.Table] = answers) -> str | None:
+            answers.append(answer)
+            return unordered_difference(answer, answers[0])
+
         for limit, title in _titles(limit_mib).items():
             with _watched(limit, threads) as (spark, watcher):
-                seconds, answer = _timed(spark.sql(text).toArrow)
-            answers.append(answer)
-            figures[title][f"{name}, s"] = seconds if answer == answers[0] else math.nan
+                figures[title][f"{name}, s"] = best_seconds(f"{title}, {name}", spark.sql(text).toArrow, problem, 1)
             figures[title][f"{name}, peak MiB"] = watcher.peak / 2**20
-            print(f"{title}, {name}: {seconds:.2f} s, {watcher.peak >> 20} MiB", file=sys.stderr)
     return figures

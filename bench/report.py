@@ -1,6 +1,7 @@
 """Figures as a Markdown table or a chart."""
 
 import math
+import statistics
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -46,3 +47,21 @@ def draw_chart(title: str, seconds: Figures, file: Path) -> None:
     for axes in (totals, queries):
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(file)
+
+
+def beside_best(title: str, seconds: Figures) -> str:
+    """The first engine against the best other on each row, and on the total of the rows that all have run."""
+    first, *others = seconds.values()
+
+    def best(row: str) -> float:
+        return min((other[row] for other in others if other.get(row, 0) > 0), default=math.nan)
+
+    ratios = {row: best(row) / own for row, own in first.items() if best(row) / own > 0}
+    common = [row for row in first if all(column.get(row, 0) > 0 for column in seconds.values())]
+    totals = {engine: sum(column[row] for row in common) for engine, column in seconds.items()}
+    worst = ", ".join(f"{row} {ratios[row]:.2f}" for row in sorted(ratios, key=ratios.__getitem__)[:12])
+    return (
+        f"{title}: the best other engine takes {statistics.geometric_mean(ratios.values()):.2f} times as long,"
+        f" by the geometric mean. Lowest: {worst}.\nOn the {len(common)} that all ran: "
+        + ", ".join(f"{engine} {total:.2f} s" for engine, total in totals.items())
+    )

@@ -1,8 +1,6 @@
 """Times TPC-H queries and checks every answer."""
 
-import math
-import sys
-import time
+import functools
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,6 +9,7 @@ import pyarrow as pa
 from bench.answers import difference
 from bench.dataframe_queries import DATAFRAME_QUERIES
 from bench.engines import open_session, open_sql
+from bench.timing import best_seconds
 
 
 class Tpch:
@@ -39,21 +38,12 @@ class Tpch:
             return self._time_each(engine, queries, lambda query: DATAFRAME_QUERIES[query](spark).toArrow())
 
     def _time_each(self, engine: str, queries: list[int], run: Callable[[int], pa.Table]) -> dict[str, float]:
-        seconds = {}
-        for query in queries:
-            try:
-                best = min(self._time_once(engine, query, run) for _ in range(self._repeats))
-                print(f"{engine} q{query}: {best:.3f} s", file=sys.stderr)
-            except Exception as error:  # One engine's failure must not cost the others their figures.
-                best = math.nan
-                print(f"{engine} q{query} FAILED: {error}", file=sys.stderr)
-            seconds[f"q{query}"] = best
-        return seconds
-
-    def _time_once(self, engine: str, query: int, run: Callable[[int], pa.Table]) -> float:
-        started = time.perf_counter()
-        answer = run(query)
-        seconds = time.perf_counter() - started
-        if problem := difference(engine, query, answer, self._answers[query]):
-            raise ValueError(f"wrong answer: {problem}")
-        return seconds
+        return {
+            f"q{query}": best_seconds(
+                f"{engine} q{query}",
+                functools.partial(run, query),
+                functools.partial(difference, engine, query, expected=self._answers[query]),
+                self._repeats,
+            )
+            for query in queries
+        }

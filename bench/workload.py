@@ -13,13 +13,18 @@ def installed_program(name: str) -> str:
     return str(Path(sysconfig.get_path("scripts")) / name)
 
 
+def generate(suite: str, scale: float, folder: Path, *options: str) -> None:
+    """Writes the Parquet files of "tpch" or "tpcds"."""
+    command = [installed_program("tpcgen-cli"), suite, "parquet", f"--scale-factor={scale:g}"]
+    subprocess.run([*command, f"--output-dir={folder}", *options], check=True)
+
+
 def make_tables(root: Path, scale: float) -> dict[str, Path]:
     """Each table's Parquet file under `root`, generated unless it is already there."""
     folder = root.resolve() / f"tpch-sf{scale:g}"
     files = {table: folder / f"{table}.parquet" for table in TABLES}
     if missing := [table for table, file in files.items() if not file.exists()]:
-        options = [f"--scale-factor={scale:g}", f"--tables={','.join(missing)}", f"--output-dir={folder}"]
-        subprocess.run([installed_program("tpcgen-cli"), "tpch", "parquet", *options], check=True)
+        generate("tpch", scale, folder, f"--tables={','.join(missing)}")
     return files
 
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exec/key_codes.h"
 #include "exec/merge_groups.h"
 #include "exec/row_operators.h"
 #include "functions/aggregate/collectors.h"
 #include "plan/expressions.h"
+#include "types/collation.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -134,6 +136,18 @@ class AggregateSink final : public Sink {
   size_t passed_bytes_ = 0;
 };
 
+using CodedKeys = std::vector<std::pair<size_t, std::shared_ptr<KeyCodes>>>;
+
+void add_recoding(Stream& stream, OperatorStats& stats, const CodedKeys& keys,
+                  VectorPtr (KeyCodes::*recode)(const VectorPtr&)) {
+  if (keys.empty()) return;
+  stream.add_map(stats, [keys, recode](Batch batch) {
+    for (const auto& [position, codes] : keys)
+      batch.columns[position] = std::invoke(recode, codes, batch.columns[position]);
+    return batch;
+  });
+}
+
 /// An argument must not raise on a row that the function's filter leaves out.
 ExprPtr guarded(const ExprPtr& argument, const ExprPtr& filter) {
   return filter ? make_case({filter}, {argument, make_literal(Value(argument->type))}, argument->type)
@@ -145,8 +159,13 @@ Stream aggregate_stream(QueryContext& context, OperatorStats& stats, const Aggre
                         Stream input) {
   AggregateLayout layout;
   Exprs columns;
+  CodedKeys coded;
   for (const NamedExpr& key : aggregate.keys) {
-    layout.key_types.push_back(key.expr->type);
+    const Type& type = key.expr->type;
+    const bool codes =
+        type.physical() == Physical::kString && !is_collated(type) && input.is_repetitive(*key.expr);
+    if (codes) coded.emplace_back(columns.size(), std::make_shared<KeyCodes>(type));
+    layout.key_types.push_back(codes ? TypeId::kInt : type);
     columns.push_back(key.expr);
   }
   for (const NamedExpr& named : aggregate.aggregates) {
@@ -165,11 +184,15 @@ Stream aggregate_stream(QueryContext& context, OperatorStats& stats, const Aggre
   layout.array_limit = static_cast<size_t>(std::min(input_rows, static_cast<double>(affordable_slots)));
   OperatorStats arguments{.pool = stats.pool};
   add_projection(input, arguments, columns, aggregate.input->output);
+  add_recoding(input, arguments, coded, &KeyCodes::encode);
 
   SavedGroups saved(context, stats, layout.key_types.size());
   run_stream(context, std::move(input), stats,
              [&] { return std::make_unique<AggregateSink>(context, layout, saved, stats.pool); });
   stats.nanos += arguments.nanos;
-  return merged_groups(context, stats, std::move(layout), saved.take());
+  Stream stream = merged_groups(context, stats, std::move(layout), saved.take());
+  add_recoding(stream, stats, coded, &KeyCodes::decode);
+  for (const auto& [position, codes] : coded) stream.repetitive.insert(aggregate.keys[position].column.id);
+  return stream;
 }
 }  // namespace skiff

@@ -129,11 +129,16 @@ class JoinPlanner {
   }
 
   Stream stream_probe_side(Blocks build) {
+    constexpr size_t kMostRepetitiveRows = size_t{1} << 18;
+    const size_t rows = total_rows(build);
+    const bool repeats = rows <= kMostRepetitiveRows && static_cast<double>(rows) * 8 <= join_.probe_rows &&
+                         total_bytes(build) <= context_.task_bytes() / 2;
     const auto state = std::make_shared<JoinState>(context_, stats_, shape_, join_.build, std::move(build),
                                                    join_.probe_rows, /*with_filters=*/true);
     Stream stream =
         plan_side(probe_side_, probe_filters([&](size_t key) { return state->table.filter(key); }));
     add_probe(context_, stats_, stream, state);
+    if (repeats) stream.repetitive.merge(ids_of(shape_->side(join_.build).output));
     return stream;
   }
 

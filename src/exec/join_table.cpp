@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 
 #include "errors/spark_error.h"
 #include "eval/predicates.h"
@@ -12,7 +13,7 @@
 namespace skiff {
 namespace {
 constexpr RowIndex kInsertRows = 4096;
-constexpr RowIndex kRankRows = RowIndex{1} << 17;
+constexpr RowIndex kRankRows = RowIndex{1} << 16;
 }  // namespace
 
 bool has_nulls(const Vector& flat) {
@@ -27,7 +28,7 @@ JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
   if (total_rows(blocks) >= kNoRow) throw unsupported("more than 4 billion rows on the build side of a join");
   const auto rows = static_cast<RowIndex>(total_rows(blocks));
   const std::vector<Type>& types = layout.types;
-  size_t bytes = total_bytes(blocks) + (size_t{rows} * 2 * sizeof(RowIndex));
+  size_t bytes = total_bytes(blocks) + (size_t{rows} * sizeof(RowIndex));
   // A bitmap may be as large as a hash table would be, and larger if many rows are to be tested.
   const KeyFilter::Budget budget{
       .bitmap_bytes = std::max({size_t{rows} * 32, size_t{1} << 13,
@@ -83,11 +84,13 @@ JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
       find({&part, 1}, part->size, slots + first);
     });
   } else {
-    context.parallel_for(1, stats,
-                         [&](size_t) { slot_count = hash_keys(context, keys, layout.null_safe, slots); });
+    // A slot is then named by one of its rows.
+    slot_count = rows;
+    hash_keys(context, stats, keys, layout.null_safe, slots);
   }
   const OperatorTimer timer(stats);
   list_rows(slots, slot_count);
+  bytes += starts_.size();
   for (const auto& filter : filters_) bytes += filter ? filter->bytes() : 0;
   memory_.resize(bytes + ranks_.size() + (hashed_ ? hashed_->bytes() : 0));
 }
@@ -106,8 +109,8 @@ RowIndex JoinTable::rank_keys() {
   return keys;
 }
 
-RowIndex JoinTable::hash_keys(const QueryContext& context, std::span<const VectorPtr> keys,
-                              const std::vector<bool>& null_safe, RowIndex* slots) {
+void JoinTable::hash_keys(QueryContext& context, OperatorStats& stats, const std::vector<VectorPtr>& keys,
+                          const std::vector<bool>& null_safe, RowIndex* slots) {
   std::vector<Type> types;
   Vector matchable;
   matchable.size = rows_.rows;
@@ -116,28 +119,34 @@ RowIndex JoinTable::hash_keys(const QueryContext& context, std::span<const Vecto
     if (!null_safe[i])
       matchable.validity = intersect_validity(matchable.validity, keys[i]->validity, rows_.rows);
   }
-  // A row with a null key stays out, so a probe with one finds nothing.
-  const Selection present = flagged_rows(inverted(null_flags(matchable), rows_.rows), rows_.rows);
-  const Batch all = select_rows(Batch{{keys.begin(), keys.end()}, rows_.rows}, present);
   hashed_ = std::make_unique<KeyTable>(types);
-  hashed_->reserve(all.rows);
-  std::fill_n(slots, rows_.rows, kNoRow);
-  std::vector<RowIndex> ids(kInsertRows);
-  for (RowIndex first = 0; first < all.rows; first += kInsertRows) {
-    context.throw_if_cancelled();
-    const Batch part = slice_rows(all, first, std::min(kInsertRows, all.rows - first));
-    hashed_->insert(part.columns, part.rows, ids.data());
-    for (RowIndex i = 0; i < part.rows; ++i) slots[present[first + i]] = ids[i];
-  }
-  hashed_->seal();
-  return hashed_->size();
+  hashed_->refer_to(keys);
+  context.parallel_for((size_t{rows_.rows} + kRankRows - 1) / kRankRows, stats, [&](size_t index) {
+    const size_t end = std::min<size_t>((index + 1) * kRankRows, rows_.rows);
+    std::vector<RowIndex> ids(kInsertRows);
+    for (size_t first = index * kRankRows; first < end; first += kInsertRows) {
+      // A row with a null key stays out, so a probe with one finds nothing.
+      Selection present{0, Buffer::of<RowIndex>(kInsertRows)};
+      for (auto row = static_cast<RowIndex>(first); row < std::min(first + kInsertRows, end); ++row) {
+        slots[row] = kNoRow;
+        if (!matchable.is_null(row)) present.rows.as<RowIndex>()[present.size++] = row;
+      }
+      hashed_->enter(present, ids.data());
+      for (RowIndex i = 0; i < present.size; ++i) slots[present[i]] = ids[i];
+    }
+  });
 }
 
 void JoinTable::list_rows(const RowIndex* slots, RowIndex slot_count) {
   const RowIndex rows = rows_.rows;
   listed_ = Buffer::of<RowIndex>(rows);
   RowIndex* __restrict listed = listed_.as<RowIndex>();
-  if (slot_count == rows) {
+  const bool unique =
+      hashed_ ? std::ranges::equal(std::span(slots, rows), std::views::iota(RowIndex{0}, rows),
+                                   [](RowIndex slot, RowIndex row) { return slot == row || slot == kNoRow; })
+              : slot_count == rows;
+  if (unique && hashed_) return std::iota(listed, listed + rows, 0);
+  if (unique) {
     for (RowIndex row = 0; row < rows; ++row) listed[slots[row]] = row;
     return;
   }

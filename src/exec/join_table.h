@@ -38,8 +38,8 @@ class JoinTable {
 
  private:
   RowIndex rank_keys();
-  RowIndex hash_keys(const QueryContext& context, std::span<const VectorPtr> keys,
-                     const std::vector<bool>& null_safe, RowIndex* slots);
+  void hash_keys(QueryContext& context, OperatorStats& stats, const std::vector<VectorPtr>& keys,
+                 const std::vector<bool>& null_safe, RowIndex* slots);
   void list_rows(const RowIndex* slots, RowIndex slot_count);
 
   Reservation memory_;

@@ -63,6 +63,10 @@ class GroupMerger : public std::enable_shared_from_this<GroupMerger> {
     constexpr size_t kArraySlotsPerRow = 8;
     GroupIndex index(layout_, std::min(total_rows(part.blocks) * kArraySlotsPerRow, layout_.array_limit));
     GroupStates states(layout_);
+    // Groups that were cut into parts are many, and most are saved just once.
+    if (!part.range && !keys_.empty() &&
+        keys_.size() + static_cast<size_t>(layout_.key_types[0].physical() > Physical::kInt64) > 1)
+      index.table.reserve(total_rows(part.blocks) / 2);
     for (BlockPtr& block : part.blocks) {
       context_.throw_if_cancelled();
       const Batch saved = part.rows_of(*std::exchange(block, nullptr));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/expressions.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -169,6 +170,11 @@ void Stream::add_map(OperatorStats& stats, std::function<Batch(const Batch&)> ma
 
 void Stream::make_serial() {
   for (Pipeline& pipeline : pipelines) pipeline.serial = true;
+}
+
+bool Stream::is_repetitive(const Expr& expr) const {
+  const auto* reference = expr.as<ColumnRef>();
+  return reference != nullptr && repetitive.contains(reference->column.id);
 }
 
 Pipeline later_pipeline(OperatorStats& stats, double rows, std::function<Stream()> plan) {

@@ -2,6 +2,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "exec/query_context.h"
@@ -82,9 +83,13 @@ struct Stream {
   /// A stage that gives one batch for each.
   void add_map(OperatorStats& stats, std::function<Batch(const Batch&)> map);
   void make_serial();
+  /// Whether it is one of the `repetitive` columns.
+  bool is_repetitive(const Expr& expr) const;
 
   std::vector<Pipeline> pipelines;
   int32_t partitions;
+  /// Columns whose values all come from something small that is in memory, and that many rows repeat.
+  std::unordered_set<ColumnId> repetitive{};
   bool sorted = false;  ///< The user has put the rows in an order, which `first` and its kin are to see.
 };
 

@@ -111,6 +111,9 @@ Stream Planner::project_stream(OperatorStats& stats, const Project& project, con
   std::optional<Stream> stream = filtered_scan(*project.input, below, exprs);
   if (!stream) stream = stream_of(*project.input, below);
   add_projection(*stream, stats, exprs, project.input->output);
+  for (const NamedExpr& named : project.columns) {
+    if (stream->is_repetitive(*named.expr)) stream->repetitive.insert(named.column.id);
+  }
   return std::move(*stream);
 }
 
@@ -129,6 +132,7 @@ Stream Planner::union_stream(OperatorStats& stats, const Union& node, const Runt
     });
     if (!all) {
       all = std::move(part);
+      all->repetitive.clear();
       continue;
     }
     std::ranges::move(part.pipelines, std::back_inserter(all->pipelines));

@@ -1,6 +1,7 @@
 #include "exec/row_operators.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "eval/evaluator.h"
 #include "plan/expressions.h"
@@ -54,24 +55,37 @@ class ExplodeOperator final : public Operator {
     const Vector& flat = lists.flat();
     Selection parents{0, Buffer::of<RowIndex>(batch_rows_)};
     auto positions = make_flat(TypeId::kInt, batch_rows_);
-    std::vector<RowIndex> elements;
+    const Buffer elements = Buffer::of<RowIndex>(batch_rows_);
+    bool in_place = true;  // Whether the elements lie one after another.
     while (row_ < in.rows && parents.size < batch_rows_) {
       const RowIndex slot = lists.flat_row(row_);
       const ListRange range = flat.is_null(slot) ? ListRange{} : flat.data<ListRange>()[slot];
-      if (range.size > 0 || outer_) {
-        if (range.size == 0) positions->set_null(parents.size);
-        positions->data<RowIndex>()[parents.size] = position_;
-        parents.rows.as<RowIndex>()[parents.size++] = row_;
-        elements.push_back(range.size == 0 ? kNoRow : range.offset + position_);
+      const bool pads = range.size == 0 && outer_;
+      const RowIndex count = pads ? 1 : std::min(range.size - position_, batch_rows_ - parents.size);
+      const RowIndex first = pads ? kNoRow : range.offset + position_;
+      if (pads) positions->set_null(parents.size);
+      in_place = in_place && !pads &&
+                 (count == 0 || parents.size == 0 || first == elements.as<RowIndex>()[0] + parents.size);
+      // Eight at a time, into the buffers' padding, so that most lists take one step whatever their length.
+      for (RowIndex done = 0; done < count; done += 8) {
+        std::fill_n(parents.rows.as<RowIndex>() + parents.size + done, 8, row_);
+        std::ranges::iota(std::span<RowIndex, 8>(positions->data<RowIndex>() + parents.size + done, 8),
+                          position_ + done);
+        std::ranges::iota(std::span<RowIndex, 8>(elements.as<RowIndex>() + parents.size + done, 8),
+                          first + done);
       }
-      if (++position_ >= range.size) {
+      parents.size += count;
+      position_ += count;
+      if (position_ >= range.size) {
         position_ = 0;
         ++row_;
       }
     }
     out = select_rows(first_columns(in, in.columns.size() - 1), parents);
     out.columns.push_back(slice_rows(positions, 0, parents.size));
-    out.columns.push_back(take_or_null(*flat.children[0], elements));
+    out.columns.push_back(in_place && parents.size > 0
+                              ? slice_rows(flat.children[0], elements.as<RowIndex>()[0], parents.size)
+                              : take_or_null(*flat.children[0], {elements.as<RowIndex>(), parents.size}));
     if (row_ < in.rows) return Step::kHasMore;
     row_ = 0;
     return Step::kNeedsInput;
@@ -158,6 +172,12 @@ void add_columns(Stream& stream, OperatorStats& stats, const Exprs& exprs, const
 }
 
 void add_expand(Stream& stream, OperatorStats& stats, const Expand& expand) {
+  for (size_t i = 0; i < expand.columns.size(); ++i) {
+    const auto repeats = [&](const Exprs& row) {
+      return row[i]->is<Literal>() || stream.is_repetitive(*row[i]);
+    };
+    if (std::ranges::all_of(expand.projections, repeats)) stream.repetitive.insert(expand.columns[i].id);
+  }
   Exprs all;
   for (const Exprs& exprs : expand.projections) all.insert(all.end(), exprs.begin(), exprs.end());
   add_evaluating_stage(

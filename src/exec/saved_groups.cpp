@@ -36,6 +36,15 @@ Batch SavedGroups::Part::rows_of(const Block& block) const {
 }
 
 void SavedGroups::add(const Batch& saved, std::span<const uint64_t> hashes) {
+  // Spilling a block takes memory of its own, as much as the block.
+  size_t done = 0;
+  for_each_slice(saved, context_.batch_bytes() * 4, [&](const Batch& slice, size_t) {
+    add_slice(slice,
+              hashes.empty() ? hashes : hashes.subspan(std::exchange(done, done + slice.rows), slice.rows));
+  });
+}
+
+void SavedGroups::add_slice(const Batch& saved, std::span<const uint64_t> hashes) {
   Entry entry{next_sequence_++, nullptr, key_count_ > 0 ? ascending_range(*saved.columns[0]) : std::nullopt};
   if (!entry.range && saved.rows > kFewToMerge) return add_hashed(entry.sequence, saved, hashes);
   entry.block = make_block(context_, stats_, saved);

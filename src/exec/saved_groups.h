@@ -31,6 +31,7 @@ class SavedGroups {
     std::optional<simd::Bounds> range{};
   };
 
+  void add_slice(const Batch& saved, std::span<const uint64_t> hashes);
   void add_hashed(size_t sequence, const Batch& saved, std::span<const uint64_t> hashes);
   /// Nothing if the ranges overlap too much.
   std::vector<Part> parts_by_range() const;

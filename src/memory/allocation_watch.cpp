@@ -13,20 +13,22 @@ struct ThreadAllocations {
   size_t total = 0;
   size_t reported = 0;
   size_t cap = SIZE_MAX;
-  const AllocationWatch* watch = nullptr;
+  AllocationWatch* watch = nullptr;
 };
 thread_local ThreadAllocations allocations;
 }  // namespace
 
 void note_allocation(size_t bytes) {
   ThreadAllocations& own = allocations;
-  const AllocationWatch* watch = own.watch;
+  AllocationWatch* watch = own.watch;
   if (watch == nullptr || watch->manager_ == nullptr) return;
   if (watch->until_failure_ != nullptr && --*watch->until_failure_ == 0) throw std::bad_alloc();
   if (own.total + bytes > own.cap) throw AllocationCap::Exceeded();
   own.total += bytes;
-  if (own.total - own.reported >= kBytesBetweenReports)
-    watch->manager_->admit(own.total - std::exchange(own.reported, own.total), bytes);
+  if (own.total - own.reported < kBytesBetweenReports) return;
+  watch->manager_->settle(std::exchange(watch->admitted_, 0));
+  watch->manager_->admit(own.total - std::exchange(own.reported, own.total), bytes);
+  watch->admitted_ = bytes;
 }
 
 size_t allocation_share() {
@@ -39,7 +41,10 @@ size_t allocation_share() {
 AllocationWatch::AllocationWatch(MemoryManager* manager, std::atomic<int64_t>* until_failure)
     : manager_(manager), until_failure_(until_failure), outer_(std::exchange(allocations.watch, this)) {}
 
-AllocationWatch::~AllocationWatch() { allocations.watch = outer_; }
+AllocationWatch::~AllocationWatch() {
+  if (admitted_ > 0) manager_->settle(admitted_);
+  allocations.watch = outer_;
+}
 
 AllocationCap::AllocationCap(size_t most) : start_(allocations.total) {
   allocations.cap = start_ + std::min(most, SIZE_MAX - start_);

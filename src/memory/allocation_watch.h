@@ -28,7 +28,8 @@ class AllocationWatch {
   friend size_t allocation_share();
   MemoryManager* manager_;
   std::atomic<int64_t>* until_failure_;
-  const AllocationWatch* outer_;
+  AllocationWatch* outer_;
+  size_t admitted_ = 0;
 };
 
 /// Counts what this thread allocates while it lives, freed or not. Under a watch, to pass `most` throws

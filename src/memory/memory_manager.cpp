@@ -22,6 +22,9 @@ constexpr int64_t kFull = 96;    ///< Where allocations fail.
 /// What the server holds with no query running.
 constexpr int64_t kOwnBytes = int64_t{8} << 20;
 
+/// A huge page is resident as a whole once any of it is touched, and can be returned only as a whole.
+constexpr int64_t kLeastForHugePages = int64_t{400} << 20;
+
 #ifdef SKIFF_MIMALLOC
 constexpr bool kMeasures = true;
 #else
@@ -31,6 +34,7 @@ constexpr bool kMeasures = false;  // A sanitizer's own memory is many times the
 
 MemoryManager::MemoryManager(int64_t limit_bytes, std::string spill_folder)
     : limit_(limit_bytes), spill_folder_(std::move(spill_folder)) {
+  if (limit_bytes < kLeastForHugePages) use_small_pages();
   if (kMeasures) watcher_ = std::thread([this] { watch(); });
 }
 
@@ -95,19 +99,21 @@ bool MemoryManager::spill_one() {
 }
 
 void MemoryManager::admit(size_t volume, size_t coming) {
-  if (!kMeasures || (at_most_ += static_cast<int64_t>(volume)) < percent(kTight)) return;
+  const auto bytes = static_cast<int64_t>(std::min<size_t>(coming, INT64_MAX / 1024));
+  bool fits = !kMeasures || (at_most_ += static_cast<int64_t>(volume)) < percent(kTight);
   try {
-    if (relieve(static_cast<int64_t>(std::min<size_t>(coming, INT64_MAX / 2)))) return;
+    fits = fits || relieve(bytes);
   } catch (const SparkError&) {
     // The disk has failed. The caller may take a SparkError for a bad value, so the next charge reports it.
-    if (measure() + static_cast<int64_t>(coming) < percent(kFull)) return;
+    fits = measure() + bytes < percent(kFull);
   }
-  throw std::bad_alloc();
+  if (!fits) throw std::bad_alloc();
+  untouched_ += bytes;
 }
 
 int64_t MemoryManager::measure() {
   const int64_t resident = resident_bytes(::getpid()) + workers_;
-  at_most_ = resident;
+  at_most_ = resident + untouched_;
   uncharged_ = std::min(uncharged_.load(), std::max<int64_t>(resident - used(), 0));
   return resident;
 }
@@ -116,12 +122,19 @@ bool MemoryManager::relieve(int64_t coming) {
   const AllocationWatch unwatched(nullptr);
   const std::scoped_lock lock(relief_mutex_);
   int64_t resident = measure();
-  for (bool spilled = true; spilled && resident + coming > percent(kTight);) {
+  for (bool spilled = true; spilled && resident + untouched_ + coming > percent(kTight);) {
     return_free_memory();
     resident = measure();
     uncharged_ = resident - used();
-    const int64_t goal = spillable_ - (resident + coming - percent(kCalm));
+    const int64_t goal = spillable_ - (resident + untouched_ + coming - percent(kCalm));
     for (spilled = false; coming < limit_ && spillable_ > goal && spill_one();) spilled = true;
+  }
+  // What others were admitted may be resident by now, or soon freed.
+  constexpr int kMostWaits = 20;
+  for (int waits = 0;
+       waits < kMostWaits && untouched_ > 0 && resident + untouched_ + coming >= percent(kFull); ++waits) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    resident = measure();
   }
   at_most_ += coming;
   if (resident + coming < percent(kFull)) return true;

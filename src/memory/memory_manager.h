@@ -36,6 +36,8 @@ class MemoryManager {
   /// A thread has asked for `volume` since its last call, and `coming` of that is yet to be allocated. Makes
   /// room for it, or throws std::bad_alloc.
   void admit(size_t volume, size_t coming);
+  /// The thread has gone on since that was admitted, and so has touched as much of it as it will.
+  void settle(size_t coming) noexcept { untouched_ -= static_cast<int64_t>(coming); }
 
   /// Between these a thread watches the resident memory. Soon after the last query, it returns what is free.
   void begin_query();
@@ -64,6 +66,7 @@ class MemoryManager {
   std::atomic<int64_t> spillable_{0};
   std::atomic<int64_t> workers_{0};    ///< Resident in the descendants.
   std::atomic<int64_t> uncharged_{0};  ///< Resident beyond `used()`, as far as is known.
+  std::atomic<int64_t> untouched_{0};  ///< Admitted, and perhaps not yet resident.
   std::atomic<int64_t> at_most_{0};    ///< Resident when last measured, and all that was allocated since.
 
   std::mutex offered_mutex_;

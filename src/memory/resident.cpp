@@ -1,6 +1,7 @@
 #include "memory/resident.h"
 
 #include <malloc.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -58,5 +59,12 @@ void return_free_memory() {
   mi_collect(true);
 #endif
   ::malloc_trim(0);
+}
+
+void use_small_pages() {
+  ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+#ifdef SKIFF_MIMALLOC
+  mi_option_set(mi_option_minimal_purge_size, 64);
+#endif
 }
 }  // namespace skiff

@@ -14,4 +14,6 @@ int64_t proportional_bytes(pid_t process);
 std::vector<pid_t> descendants();
 /// Hands the allocators' unused pages back to the kernel.
 void return_free_memory();
+/// Turns transparent huge pages off for this process and its descendants.
+void use_small_pages();
 }  // namespace skiff

@@ -3,6 +3,7 @@
 
 #include "errors/spark_error.h"
 #include "optimizer/decorrelate.h"
+#include "sources/range_table.h"
 
 namespace skiff {
 namespace {
@@ -32,11 +33,9 @@ class SubqueryHost {
     const auto* subquery = expr->as<Subquery>();
     if (subquery == nullptr) return expr;
     if (subquery->kind == SubqueryKind::kScalar) return join_scalar(own_plan(*subquery));
-    const Attribute mark =
-        new_attribute("exists", TypeId::kBoolean, negated && subquery->kind == SubqueryKind::kIn);
-    join_existence(*subquery, JoinKind::kMark, {mark});
-    if (!mark.nullable) return make_column(mark);
-    return make_coalesce({make_column(mark), make_literal(Value::of_boolean(true))}, TypeId::kBoolean);
+    const ExprPtr mark = join_mark(*subquery, negated && subquery->kind == SubqueryKind::kIn);
+    return mark->nullable ? make_coalesce({mark, make_literal(Value::of_boolean(true))}, TypeId::kBoolean)
+                          : mark;
   }
 
   /// Only in a join's condition, and where it reads only constants, is IN of a subquery as in standard SQL.
@@ -45,10 +44,8 @@ class SubqueryHost {
       const auto* subquery = expr->as<Subquery>();
       if (subquery == nullptr || subquery->kind != SubqueryKind::kIn || !is_constant_over(expr, *outer_))
         return expr;
-      const Attribute mark = new_attribute("exists", TypeId::kBoolean);
-      join_existence(*map_exprs(expr, [&](const ExprPtr& value) { return lift(value); })->as<Subquery>(),
-                     JoinKind::kMark, {mark});
-      return make_column(mark);
+      return join_mark(*map_exprs(expr, [&](const ExprPtr& value) { return lift(value); })->as<Subquery>(),
+                       true);
     }));
   }
 
@@ -77,6 +74,12 @@ class SubqueryHost {
     plan = make_plan(Join{plan, inner.plan, kind, condition, false, std::move(marks), std::move(membership)});
   }
 
+  ExprPtr join_mark(const Subquery& subquery, bool nullable) {
+    const Attribute mark = new_attribute("exists", TypeId::kBoolean, nullable);
+    join_existence(subquery, JoinKind::kMark, {mark});
+    return make_column(mark);
+  }
+
   ExprPtr join_scalar(const PlanPtr& inner) {
     ExprPtr value = make_column(inner->output[0]);
     PlanPtr source = inner;
@@ -87,7 +90,13 @@ class SubqueryHost {
     }
     const auto* total = source->as<Aggregate>();
     if (total == nullptr || !total->keys.empty()) {
-      join(decorrelate(inner, outer_, settings_), JoinKind::kSingle);
+      if (free_columns(inner).empty()) {
+        // As a table of one row, it can be joined wherever it is first of use.
+        const PlanPtr one_row = make_plan(Scan{make_range_table(0, 1, 1, 1), {}, {}});
+        join({make_plan(Join{one_row, inner, JoinKind::kSingle}), {}}, JoinKind::kInner);
+      } else {
+        join(decorrelate(inner, outer_, settings_), JoinKind::kSingle);
+      }
       Attribute column = inner->output[0];
       column.nullable = true;
       return make_column(column);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vector/dispatch.h"
+#include "vector/string_bytes.h"
 
 namespace skiff {
 VectorBuilder::VectorBuilder(Type type, RowIndex capacity) {
@@ -73,25 +74,39 @@ void VectorBuilder::append(const Vector& source, RowIndex row) {
 }
 
 void VectorBuilder::append_rows(const Vector& source, std::span<const RowIndex> rows) {
-  if (source.physical != vector_.physical || !is_scalar(source.physical) || source.may_have_nulls()) {
+  constexpr size_t kFewRows = 4;
+  if (rows.size() < kFewRows || source.physical == Physical::kList) {
     for (const RowIndex row : rows) append(source, row);
     return;
   }
-  if (vector_.size + rows.size() > capacity_)
-    reserve(std::max(size_t{capacity_} * 2, vector_.size + rows.size()));
-  dispatch_scalar(source.physical, [&]<class T>() {
-    const T* slots = source.flat().data<T>();
-    T* next = vector_.data<T>() + vector_.size;
-    for (const RowIndex row : rows) {
-      const T& slot = slots[source.flat_row(row)];
-      if constexpr (std::is_same_v<T, StringView>) {
-        *next++ = slot.is_inline() ? slot : heap_->add(slot.view());
-      } else {
-        *next++ = slot;
-      }
-    }
-  });
+  const Vector& flat = source.flat();
+  const Buffer codes = source.is_flat() ? Buffer() : Buffer::of<RowIndex>(rows.size());
+  if (codes) {
+    std::ranges::transform(rows, codes.as<RowIndex>(), [&](RowIndex row) { return source.flat_row(row); });
+    rows = {codes.as<RowIndex>(), rows.size()};
+  }
+  const RowIndex first = vector_.size;
+  if (first + rows.size() > capacity_) reserve(std::max(size_t{capacity_} * 2, first + rows.size()));
+  if (flat.physical == Physical::kStruct) {
+    for (size_t i = 0; i < children_.size(); ++i) children_[i].append_rows(*flat.children[i], rows);
+  } else if (flat.physical != vector_.physical) {
+    std::ranges::transform(rows, vector_.data<Int128>() + first,
+                           [&](RowIndex row) { return flat.data<int64_t>()[row]; });
+  } else {
+    dispatch_scalar(flat.physical, [&]<class T>() {
+      std::ranges::transform(rows, vector_.data<T>() + first,
+                             [slots = flat.data<T>()](RowIndex row) { return slots[row]; });
+    });
+  }
   vector_.size += static_cast<RowIndex>(rows.size());
+  const size_t bytes = slot_bytes(vector_.physical);
+  for (RowIndex i = 0; flat.validity && i < rows.size(); ++i) {
+    if (!flat.is_null(rows[i])) continue;
+    if (!vector_.validity) vector_.validity = Buffer::filled(Vector::validity_bytes(capacity_), 0xff);
+    vector_.set_null(first + i);
+    std::memset(vector_.data<uint8_t>() + ((first + i) * bytes), 0, bytes);
+  }
+  if (heap_) move_bytes_to(*heap_, {vector_.data<StringView>() + first, rows.size()});
 }
 
 const Vector& VectorBuilder::current() {

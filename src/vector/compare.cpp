@@ -12,6 +12,7 @@
 #include "types/value.h"
 #include "vector/builder.h"
 #include "vector/dispatch.h"
+#include "vector/string_bytes.h"
 
 namespace skiff {
 namespace {
@@ -19,11 +20,28 @@ constexpr uint64_t kNullHash = 0x6a09e667f3bcc909ULL;
 
 uint64_t fold_hash(uint64_t earlier, uint64_t next) { return (earlier * 0xff51afd7ed558ccdULL) + next; }
 
+uint64_t mix_sixteen_bytes(const char* bytes, uint64_t hash) {
+  uint64_t words[2];
+  std::memcpy(words, bytes, sizeof(words));
+  const UInt128 product = UInt128{words[0] ^ 0xa0761d6478bd642fULL} * (words[1] ^ hash);
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64) ^ words[1];
+}
+
+/// Text of mixed lengths would mispredict XXH3's many branches on the size, so up to 48 bytes have just one.
+uint64_t hash_long_text(std::string_view text) {
+  constexpr size_t kStep = 16;
+  const size_t size = text.size();
+  if (size < kStep || size > kStep * 3) return XXH3_64bits(text.data(), size);
+  const uint64_t front = mix_sixteen_bytes(text.data(), 0xe7037ed1a0b428dbULL);
+  const uint64_t middle = mix_sixteen_bytes(text.data() + ((size - kStep) / 2), 0x8ebc6af09c88c6e3ULL);
+  return mix_sixteen_bytes(text.data() + size - kStep, hash_integer(front + middle + size));
+}
+
 template <class T>
 uint64_t hash_slot(const T& slot) {
   if constexpr (std::is_same_v<T, StringView>) {
     if (slot.is_inline()) return hash_integer(slot.word(0) ^ hash_integer(slot.word(1)));
-    return XXH3_64bits(slot.data(), slot.size());
+    return hash_long_text(slot.view());
   } else if constexpr (std::is_floating_point_v<T>) {
     // Adding zero turns -0.0 into 0.0.
     return hash_integer(std::isnan(slot) ? 1 : std::bit_cast<uint64_t>(static_cast<double>(slot) + 0.0));
@@ -153,7 +171,17 @@ void hash_rows(const Vector& vector, uint64_t* hashes, bool first) {
   dispatch_scalar(flat.physical, [&]<class T>() {
     const T* slots = flat.data<T>();
     if (codes == nullptr && !flat.validity) {
-      for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], hash_slot(slots[row]));
+      for (RowIndex row = 0; row < rows; ++row) {
+        if constexpr (std::is_same_v<T, StringView>) prefetch_ahead({slots, rows}, row);
+        hashes[row] = fold_hash(hashes[row], hash_slot(slots[row]));
+      }
+      return;
+    }
+    if (codes != nullptr && flat.size <= rows / 2) {
+      std::vector<uint64_t> entries(flat.size);
+      for (RowIndex slot = 0; slot < flat.size; ++slot)
+        entries[slot] = flat.is_null(slot) ? kNullHash : hash_slot(slots[slot]);
+      for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], entries[codes[row]]);
       return;
     }
     for (RowIndex row = 0; row < rows; ++row) {

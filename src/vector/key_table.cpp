@@ -1,6 +1,7 @@
 #include "vector/key_table.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "types/collation.h"
@@ -61,6 +62,15 @@ void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* id
   const RowIndex rows = key.size;
   const bool plain =
       is_integer(key.physical) || (key.physical == Physical::kString && !is_collated(key.type));
+  if (is_integer(key.physical) && key.physical != stored.physical && !key.may_have_nulls() &&
+      !stored.validity) {
+    const auto wide = [](const Vector& flat, RowIndex row) {
+      return flat.physical == Physical::kInt64 ? flat.data<int64_t>()[row] : flat.data<Int128>()[row];
+    };
+    for (RowIndex row = 0; row < rows; ++row)
+      equal[row] &= static_cast<uint8_t>(wide(key.flat(), key.flat_row(row)) == wide(stored, ids[row]));
+    return;
+  }
   if (!plain || key.physical != stored.physical) {
     for (RowIndex row = 0; row < rows; ++row)
       equal[row] &= static_cast<uint8_t>(compare_rows(key, row, stored, ids[row]) == 0);
@@ -70,6 +80,12 @@ void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* id
     const Vector& flat = key.flat();
     const T* mine = flat.data<T>();
     const T* theirs = stored.data<T>();
+    if constexpr (std::is_same_v<T, StringView>) {
+      // A large table's strings are two misses away, which overlap only if they are asked for beforehand.
+      constexpr RowIndex kCachedKeys = 1 << 14;
+      for (RowIndex row = 0; stored.heap && stored.size > kCachedKeys && row < rows; ++row)
+        __builtin_prefetch(reinterpret_cast<const void*>(theirs[ids[row]].word(1)));
+    }
     if (key.is_flat() && !flat.validity && !stored.validity) {
       for (RowIndex row = 0; row < rows; ++row)
         equal[row] &= static_cast<uint8_t>(mine[row] == theirs[ids[row]]);
@@ -283,22 +299,65 @@ void KeyTable::insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, Row
   for (size_t i = 0; i < keys.size(); ++i) stored_[i].append_rows(*keys[i], fresh);
   if (fresh.size() == rows) return;
 
-  seal();
+  update_views();
   for (const RowIndex row : collisions(keys, rows, ids)) {
     uint64_t& slot = slots_[slot_after_collision(keys, row, hashes[row])];
     if (slot == 0) {
       for (size_t i = 0; i < keys.size(); ++i) stored_[i].append(*keys[i], row);
       hashes_.push_back(hashes[row]);
       slot = (hashes[row] & kTagMask) | ++size_;
-      seal();
+      update_views();
     }
     ids[row] = static_cast<RowIndex>(slot) - 1;
   }
 }
 
-void KeyTable::seal() {
+void KeyTable::update_views() {
   views_.clear();
   for (VectorBuilder& column : stored_) views_.push_back(&column.current());
+}
+
+void KeyTable::refer_to(std::vector<VectorPtr> keys) {
+  referred_ = std::move(keys);
+  for (const VectorPtr& key : referred_) views_.push_back(key.get());
+  slots_.assign(std::bit_ceil((size_t{referred_[0]->size} * 3 / 2) + 1), 0);
+}
+
+void KeyTable::enter(const Selection& rows, RowIndex* ids) {
+  const std::vector<VectorPtr> keys = select_keys(referred_, rows);
+  const Buffer row_hashes = hash_keys(keys, rows.size);
+  const uint64_t* hashes = row_hashes.as<uint64_t>();
+  const size_t mask = slots_.size() - 1;
+  // The first slot from `at` on that has the row's tag, or the first empty one, which it then takes.
+  const auto claim = [&, slots = slots_.data()](RowIndex i, size_t& at) {
+    for (;; at = (at + 1) & mask) {
+      const std::atomic_ref slot(slots[at]);
+      uint64_t held = slot.load(std::memory_order_relaxed);
+      if (held == 0 && slot.compare_exchange_strong(held, (hashes[i] & kTagMask) | (rows[i] + 1),
+                                                    std::memory_order_relaxed))
+        return rows[i];
+      if (((held ^ hashes[i]) & kTagMask) == 0) return static_cast<RowIndex>(held) - 1;
+    }
+  };
+  Selection repeats{0, Buffer::of<RowIndex>(rows.size)};
+  const Buffer others = Buffer::of<RowIndex>(rows.size);
+  for (RowIndex i = 0; i < rows.size; ++i) {
+    __builtin_prefetch(slots_.data() + (hashes[i + kPrefetchRows] & mask));
+    size_t at = hashes[i] & mask;
+    ids[i] = others.as<RowIndex>()[repeats.size] = claim(i, at);
+    repeats.rows.as<RowIndex>()[repeats.size] = i;
+    repeats.size += static_cast<RowIndex>(ids[i] != rows[i]);
+  }
+  for (const RowIndex index : collisions(select_keys(keys, repeats), repeats.size, others.as<RowIndex>())) {
+    const RowIndex i = repeats[index];
+    for (size_t at = hashes[i] & mask; !has_key(ids[i] = claim(i, at), keys, i);) at = (at + 1) & mask;
+  }
+}
+
+bool KeyTable::has_key(RowIndex id, std::span<const VectorPtr> keys, RowIndex row) const {
+  return std::ranges::equal(keys, views_, [&](const VectorPtr& key, const Vector* stored) {
+    return compare_rows(*key, row, *stored, id) == 0;
+  });
 }
 
 void KeyTable::find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) const {
@@ -338,10 +397,8 @@ size_t KeyTable::slot_after_collision(std::span<const VectorPtr> keys, RowIndex 
   const size_t mask = slots_.size() - 1;
   size_t at = hash & mask;
   for (; slots_[at] != 0; at = (at + 1) & mask) {
-    const RowIndex id = static_cast<RowIndex>(slots_[at]) - 1;
-    bool same = hashes_[id] == hash;
-    for (size_t i = 0; same && i < keys.size(); ++i) same = compare_rows(*keys[i], row, *views_[i], id) == 0;
-    if (same) break;
+    if (((slots_[at] ^ hash) & kTagMask) == 0 && has_key(static_cast<RowIndex>(slots_[at]) - 1, keys, row))
+      break;
   }
   return at;
 }

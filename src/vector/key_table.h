@@ -14,9 +14,12 @@ class KeyTable {
 
   /// Sets each row's id, adding the keys that are new. The keys may have any encoding.
   void insert(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
-  /// Ends the inserting, after which many threads may call `find`.
-  void seal();
-  /// Sets each row's id, or kNoRow for a key that is not there.
+  /// In place of `insert`: makes an empty table one of the rows of these flat vectors, which it does not
+  /// copy.
+  void refer_to(std::vector<VectorPtr> keys);
+  /// Enters some of those rows, from any thread. Each gets as its id one row that has the same key.
+  void enter(const Selection& rows, RowIndex* ids);
+  /// After the last `enter`, from any thread: sets each row's id, or kNoRow for a key that is not there.
   void find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) const;
   /// Makes room for this many keys in all.
   void reserve(size_t keys);
@@ -31,19 +34,22 @@ class KeyTable {
   std::vector<VectorPtr> take_keys();
 
  private:
+  void update_views();
   void insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_value(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool cover_values(const Vector& longs);
   void rehash(size_t keys);
   bool insert_by_codes(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_runs(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
+  bool has_key(RowIndex id, std::span<const VectorPtr> keys, RowIndex row) const;
   /// The slot that holds the row's key, or else the empty one where it belongs.
   size_t slot_after_collision(std::span<const VectorPtr> keys, RowIndex row, uint64_t hash) const;
   /// The rows whose keys differ from those stored under their ids.
   std::vector<RowIndex> collisions(std::span<const VectorPtr> keys, RowIndex rows, const RowIndex* ids) const;
 
   std::vector<VectorBuilder> stored_;
-  std::vector<const Vector*> views_;  ///< Of `stored_`, as of the last `seal`.
+  std::vector<const Vector*> views_;  ///< Of `stored_` or `referred_`.
+  std::vector<VectorPtr> referred_;
   std::vector<uint64_t> hashes_;
   /// Open addressing: the hash's upper half, then the id plus one. 0 is empty.
   std::vector<uint64_t> slots_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "vector/builder.h"
 #include "vector/dispatch.h"
 #include "vector/simd.h"
+#include "vector/string_bytes.h"
 
 namespace skiff {
 namespace {
@@ -77,6 +79,7 @@ void mask_nulls(Vector& flat, const Buffer& validity) {
 size_t long_string_bytes(const Vector& vector) {
   const Vector& flat = vector.flat();
   if (!flat.heap) return 0;
+  if (vector.is_flat()) return long_bytes({flat.data<StringView>(), flat.size});
   size_t bytes = 0;
   for (RowIndex row = 0; row < vector.size; ++row) {
     const StringView& text = flat.data<StringView>()[vector.flat_row(row)];
@@ -86,19 +89,22 @@ size_t long_string_bytes(const Vector& vector) {
 }
 
 void copy_strings(Vector& flat) {
-  const size_t bytes = long_string_bytes(flat);
-  std::shared_ptr<StringHeap> heap;
-  if (bytes > 0) {
-    heap = std::make_shared<StringHeap>();
-    char* next = heap->allocate(bytes);
-    for (StringView& text : std::span(flat.data<StringView>(), flat.size)) {
-      if (text.is_inline()) continue;
-      std::memcpy(next, text.data(), text.size());
-      text = StringView({next, text.size()});
-      next += text.size();
-    }
+  auto heap = std::make_shared<StringHeap>();
+  move_bytes_to(*heap, {flat.data<StringView>(), flat.size});
+  flat.heap = heap->bytes() > 0 ? std::move(heap) : nullptr;
+}
+
+/// The bytes of each value, if they are all alike.
+std::optional<size_t> fixed_bytes(const Vector& flat) {
+  if (flat.physical == Physical::kList || (flat.physical == Physical::kString && flat.heap))
+    return std::nullopt;
+  size_t bytes = slot_bytes(flat.physical);
+  for (const VectorPtr& field : flat.children) {
+    const std::optional<size_t> own = fixed_bytes(*field);
+    if (!own) return own;
+    bytes += *own;
   }
-  flat.heap = std::move(heap);
+  return bytes;
 }
 
 size_t nested_bytes(const Vector& flat, RowIndex row) {
@@ -109,7 +115,7 @@ size_t nested_bytes(const Vector& flat, RowIndex row) {
   } else if (flat.physical == Physical::kList) {
     const ListRange range = flat.data<ListRange>()[row];
     const Vector& child = *flat.children[0];
-    if (child.physical < Physical::kString) return bytes + (range.size * slot_bytes(child.physical));
+    if (const auto each = fixed_bytes(child)) return bytes + (range.size * *each);
     for (RowIndex i = 0; i < range.size; ++i) bytes += nested_bytes(child, range.offset + i);
   }
   return bytes;
@@ -287,6 +293,7 @@ VectorPtr compact(const VectorPtr& vector) {
 
 size_t byte_size(const Vector& vector) {
   if (vector.type.is_nested()) {
+    if (const auto each = fixed_bytes(vector.flat())) return vector.size * *each;
     size_t bytes = 0;
     if (vector.physical == Physical::kStruct && vector.is_flat()) {
       for (const VectorPtr& field : vector.children) bytes += byte_size(*field);

@@ -8,6 +8,7 @@
 #include "vector/arrow_status.h"
 #include "vector/dispatch.h"
 #include "vector/rearrange.h"
+#include "vector/string_bytes.h"
 
 // Integers are written as their distance from the least, in as few bytes as the greatest needs. That is
 // several times faster than LZ4, which is kept for text.
@@ -106,11 +107,8 @@ class Writer {
     put_integers(views.size(), [views](size_t i) { return views[i].size(); });
     const Buffer text(text_bytes(flat));
     char* out = text.as<char>();
-    for (const StringView& view : views) {
-      view.is_inline() ? std::memcpy(out, view.data(), StringView::kInlineSize)
-                       : std::memcpy(out, view.data(), view.size());
-      out += view.size();
-    }
+    for (const StringView& view : views)
+      copy_padded(std::exchange(out, out + view.size()), view.data(), view.size());
     put(text.size());
     size_t stored = text.size();
     if (stored >= kShortestCompressed && stored <= kLongestCompressed) {

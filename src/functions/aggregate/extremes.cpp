@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "functions/aggregate/families.h"
@@ -53,6 +54,20 @@ class Fold final : public Accumulator {
 
   template <class Combine>
   void fold(const Vector& flat, const Groups& groups, const Combine& combine) {
+    if (groups.count == 1 && seen_[0] != 0 && !flat.validity) {
+      values_[0] = std::accumulate(flat.data<T>(), flat.data<T>() + flat.size, values_[0], combine);
+      return;
+    }
+    if (groups.are_few() && op_ != FoldOp::kXor && !std::ranges::contains(seen_, 0)) {
+      // A least or greatest value seldom changes, and a row that stores nothing holds up no other.
+      for_each_present(flat,
+                       [&, slots = flat.data<T>(), ids = groups.ids, values = values_.data()](RowIndex row) {
+                         const T next = combine(values[ids[row]], slots[row]);
+                         if (std::memcmp(&next, &values[ids[row]], sizeof(T)) != 0) [[unlikely]]
+                           values[ids[row]] = next;
+                       });
+      return;
+    }
     for_each_present(flat, [&, slots = flat.data<T>(), ids = groups.ids, values = values_.data(),
                             seen = seen_.data()](RowIndex row) {
       const RowIndex group = ids[row];

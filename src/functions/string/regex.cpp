@@ -111,6 +111,15 @@ Regex::Regex(std::string_view pattern, std::string_view function) : pattern_(pat
                         str_cat("'", pattern, "' is not a regular expression: ", error_text(error)));
   code_.reset(code, pcre2_code_free);
   is_compiled_ = pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) == 0;
+  if (is_ascii(text) && (translated.options & PCRE2_UCP) == 0) {
+    ascii_code_.reset(
+        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
+                      translated.options & ~(PCRE2_UTF | PCRE2_MATCH_INVALID_UTF), &error, &offset, nullptr),
+        pcre2_code_free);
+    if (!ascii_code_ ||
+        pcre2_jit_compile(static_cast<pcre2_code*>(ascii_code_.get()), PCRE2_JIT_COMPLETE) != 0)
+      ascii_code_ = nullptr;
+  }
   pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &group_count_);
 }
 
@@ -119,13 +128,19 @@ int Regex::group_named(const std::string& name) const {
                                           reinterpret_cast<PCRE2_SPTR>(name.c_str()));
 }
 
+Matcher::Matcher(const Regex& regex, std::string_view text)
+    : regex_(regex),
+      text_(text),
+      code_((regex.ascii_code_ && is_ascii(text) ? regex.ascii_code_ : regex.code_).get()),
+      data_(match_data_for(regex.group_count())) {}
+
 bool Matcher::next() {
   if (from_ > text_.size()) return false;
-  pcre2_match_data* data = match_data_for(regex_.group_count());
+  pcre2_match_data* data = static_cast<pcre2_match_data*>(data_);
   const auto match = [&](uint32_t options) {
     return (regex_.is_compiled_ && options == 0 ? pcre2_jit_match : pcre2_match)(
-        static_cast<pcre2_code*>(regex_.code_.get()), reinterpret_cast<PCRE2_SPTR>(text_.data()),
-        text_.size(), from_, options, data, nullptr);
+        static_cast<pcre2_code*>(code_), reinterpret_cast<PCRE2_SPTR>(text_.data()), text_.size(), from_,
+        options, data, nullptr);
   };
   int status = match(0);
   if (status == PCRE2_ERROR_JIT_STACKLIMIT)
@@ -134,7 +149,7 @@ bool Matcher::next() {
   if (status < 0)
     throw_bad_parameter("regexp", "PATTERN",
                         str_cat("matching '", regex_.pattern(), "' failed: ", error_text(status)));
-  offsets_ = pcre2_get_ovector_pointer(data);
+  if (offsets_ == nullptr) offsets_ = pcre2_get_ovector_pointer(data);
   from_ = end();
   if (begin() == end()) from_ += from_ < text_.size() ? char_bytes(text_, from_) : 1;
   return true;

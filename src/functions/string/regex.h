@@ -19,6 +19,7 @@ class Regex {
   friend class Matcher;
   std::string pattern_;
   std::shared_ptr<void> code_;
+  std::shared_ptr<void> ascii_code_;  ///< If set, it is faster on ASCII text, as it decodes nothing.
   uint32_t group_count_ = 0;
   bool is_compiled_ = false;  ///< To machine code.
 };
@@ -27,7 +28,7 @@ class Regex {
 class Matcher {
  public:
   /// Both must outlive it.
-  Matcher(const Regex& regex, std::string_view text) : regex_(regex), text_(text) {}
+  Matcher(const Regex& regex, std::string_view text);
   bool next();
   size_t begin() const { return offsets_[0]; }
   size_t end() const { return offsets_[1]; }
@@ -37,6 +38,8 @@ class Matcher {
  private:
   const Regex& regex_;
   std::string_view text_;
+  void* code_;
+  void* data_;
   size_t from_ = 0;
   const size_t* offsets_ = nullptr;
 };

@@ -92,6 +92,10 @@ void append_replacement(const Regex& regex, const Matcher& matcher, std::string_
                       str_cat("The replacement '", replacement, "' names no group of '", regex.pattern(),
                               "', or ends with a backslash."));
   };
+  if (std::ranges::none_of(replacement, [](char letter) { return letter == '$' || letter == '\\'; })) {
+    out += replacement;
+    return;
+  }
   for (TextCursor cursor(replacement); !cursor.done();) {
     if (cursor.take('$')) {
       const int64_t group = read_group(cursor, regex);
@@ -121,6 +125,20 @@ void replace(const Regex& regex, const Row& row, VectorBuilder& out) {
   out.append_string(result.append(text.substr(copied)));
 }
 
+/// A bit for each of 32 bytes that is `letter`. Requires: they are readable, as within a Buffer.
+uint32_t places_of(char letter, const char* bytes) {
+  constexpr uint64_t kEach = 0x0101010101010101;
+  uint32_t places = 0;
+  for (size_t word = 0; word < 4; ++word) {
+    uint64_t other;
+    std::memcpy(&other, bytes + (word * 8), 8);
+    other ^= kEach * static_cast<uint8_t>(letter);
+    const uint64_t zeros = ~(((other & (kEach * 0x7f)) + (kEach * 0x7f)) | other) & (kEach * 0x80);
+    places |= static_cast<uint32_t>(((zeros >> 7) * 0x0102040810204080) >> 56) << (word * 8);
+  }
+  return places;
+}
+
 /// As Java's String.split, keeping empty parts at the end.
 template <class Take>
 void split_text(const Regex& regex, std::string_view text, int32_t limit, const Take& take) {
@@ -133,8 +151,13 @@ void split_text(const Regex& regex, std::string_view text, int32_t limit, const 
     --cuts;
   };
   if (pattern.size() == 1 && !std::string_view(".$|()[{^?*+\\").contains(pattern[0])) {
-    for (size_t at = 0; cuts > 0 && (at = text.find(pattern[0], start)) != std::string_view::npos;)
-      cut(at, at + 1);
+    constexpr size_t kStep = 32;
+    for (size_t first = 0; first < text.size(); first += kStep) {
+      uint64_t places = places_of(pattern[0], text.data() + first);
+      places &= (uint64_t{1} << std::min(text.size() - first, kStep)) - 1;
+      for (; places != 0 && cuts > 0; places &= places - 1)
+        cut(first + std::countr_zero(places), first + std::countr_zero(places) + 1);
+    }
   } else {
     for (Matcher matcher(regex, text); cuts > 0 && matcher.next();) {
       if (matcher.end() > 0 && !(pattern.empty() && matcher.end() == text.size()))
@@ -145,8 +168,10 @@ void split_text(const Regex& regex, std::string_view text, int32_t limit, const 
 }
 
 void split(const Regex& regex, const Row& row, VectorBuilder& out) {
-  split_text(regex, row[0].text(), int_or(row, 2, -1),
-             [&](std::string_view part) { out.child().append_string(part); });
+  split_text(regex, row[0].text(), int_or(row, 2, -1), [&parts = out.child()](std::string_view part) {
+    if (part.size() > StringView::kInlineSize) return parts.append_string(part);
+    parts.append_slot(StringView::padded(part.data(), static_cast<uint32_t>(part.size())));
+  });
   out.close_row();
 }
 
