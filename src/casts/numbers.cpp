@@ -22,12 +22,22 @@ CastKernel real_to_integer(const Conversion& conversion) {
       return target == Physical::kInt64 ? whole : std::clamp<int64_t>(whole, INT32_MIN, INT32_MAX);
     }));
   }
-  return conversion.checked(lift(
+  const Kernel row_by_row = lift(
       [target](double value) {
         const int64_t whole = saturate_to_long(value);
         return std::abs(value) <= 0x1p63 && fits_slot(whole, target) ? std::optional(whole) : std::nullopt;
       },
-      conversion.on_overflow()));
+      conversion.on_overflow());
+  const Kernel unchecked = lift([](double value) { return static_cast<int64_t>(value); });
+  const double bound = std::ldexp(1, (8 << static_cast<int>(target)) - 1);
+  return conversion.checked([=](const KernelCall& call) {
+    const Vector& reals = *call.arguments[0];
+    if (reals.physical != Physical::kDouble) return row_by_row(call);
+    int64_t misfits = 0;
+    for (const double value : std::span(reals.data<double>(), reals.size))
+      misfits += std::abs(value) < bound ? 0 : 1;
+    return misfits == 0 ? unchecked(call) : row_by_row(call);
+  });
 }
 
 CastKernel to_integer(const Conversion& conversion) {

@@ -6,6 +6,7 @@
 #include "errors/spark_error.h"
 #include "plan/expressions.h"
 #include "plan/rewrite.h"
+#include "vector/search.h"
 #include "vector/sort.h"
 
 namespace skiff {
@@ -73,14 +74,13 @@ std::vector<RowRange> RangeIndex::find(Evaluator& probe_bounds, const Batch& pro
   }
   const std::vector<uint64_t> floors = sort_prefixes(*bounds.columns[0], kNullsHigh);
   const std::vector<uint64_t> ceilings = sort_prefixes(*bounds.columns[1], kNullsLow);
+  std::vector<RowIndex> begins(bounds.rows);
+  std::vector<RowIndex> ends(bounds.rows, static_cast<RowIndex>(lows_.size()));
+  if (condition_.floor) count_before(highest_, floors, std::less(), begins.data());
+  if (condition_.ceiling) count_before(lows_, ceilings, std::less_equal(), ends.data());
   std::vector<RowRange> ranges(bounds.rows);
-  for (RowIndex row = 0; row < bounds.rows; ++row) {
-    const auto begin =
-        condition_.floor ? std::ranges::lower_bound(highest_, floors[row]) - highest_.begin() : 0;
-    const auto end = condition_.ceiling ? std::ranges::upper_bound(lows_, ceilings[row]) - lows_.begin()
-                                        : std::ssize(lows_);
-    ranges[row] = {static_cast<RowIndex>(begin), static_cast<RowIndex>(std::max(begin, end))};
-  }
+  std::ranges::transform(begins, ends, ranges.begin(),
+                         [](RowIndex begin, RowIndex end) { return RowRange{begin, std::max(begin, end)}; });
   return ranges;
 }
 }  // namespace skiff

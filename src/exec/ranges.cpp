@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "vector/rearrange.h"
+#include "vector/search.h"
 
 namespace skiff {
 namespace {
@@ -26,7 +27,7 @@ class Splitters {
     prefixes_ = order_.prefixes(keys_);
     repeats_.resize(count + 1);
     for (RowIndex i = 1; i < count; ++i) repeats_[i] = order_.compare(keys_, i - 1, keys_, i) == 0;
-    prefixes_.resize(std::bit_ceil(count + 1), ~uint64_t{0});
+    prefixes_.push_back(~uint64_t{0});
   }
 
   /// Whether `assign`, when it isolates, gives the range just one key.
@@ -35,16 +36,7 @@ class Splitters {
   void assign(const Batch& batch, bool isolates, RowIndex* range_of) const {
     const std::vector<uint64_t> prefixes = order_.prefixes(batch);
     const uint64_t* cuts = prefixes_.data();
-    // Level by level, so that no row's search waits for its own last step.
-    constexpr RowIndex kRowsAtOnce = 1024;
-    std::fill_n(range_of, batch.rows, 0);
-    for (RowIndex first = 0; first < batch.rows; first += kRowsAtOnce) {
-      const RowIndex end = std::min(first + kRowsAtOnce, batch.rows);
-      for (auto step = static_cast<RowIndex>(prefixes_.size() / 2); step > 0; step /= 2) {
-        for (RowIndex row = first; row < end; ++row)
-          range_of[row] += step * static_cast<RowIndex>(cuts[range_of[row] + step - 1] < prefixes[row]);
-      }
-    }
+    count_before(prefixes_, prefixes, std::less(), range_of);
     const auto count = static_cast<RowIndex>(repeats_.size() - 1);
     for (RowIndex row = 0; row < batch.rows; ++row) {
       if (cuts[range_of[row]] != prefixes[row]) continue;
@@ -107,7 +99,7 @@ class Splitters {
 
   RowOrder order_;
   Batch keys_;                      ///< Where the order has them; other columns are null.
-  std::vector<uint64_t> prefixes_;  ///< Padded to a power of two.
+  std::vector<uint64_t> prefixes_;  ///< And one that no row's is above.
   std::vector<uint8_t> repeats_;
 };
 }  // namespace

@@ -159,8 +159,14 @@ class JoinGraph {
     const Candidate& build = best_.at(right);
     distinct_.clear();
     for (const EqualValues& values : equalities_) {
-      if (crosses(values.relations, left, right))
-        distinct_.emplace_back(values.within(left).distinct, values.within(right).distinct);
+      if (!crosses(values.relations, left, right)) continue;
+      // Earlier joins may have left a side fewer rows than values. Of the values that only it has, assume
+      // that those went first.
+      const double probe_values = values.within(left).distinct;
+      const double build_values = values.within(right).distinct;
+      const double common = std::min(probe_values, build_values);
+      distinct_.emplace_back(std::clamp(probe.rows, common, probe_values),
+                             std::clamp(build.rows, common, build_values));
     }
     double pairs = probe.rows * build.rows *
                    key_selectivity(distinct_, probe.largest_table_rows, build.largest_table_rows);

@@ -143,26 +143,8 @@ std::string token_text(const Token& token, const Moment& moment) {
   }
 }
 
-/// The quick way for the tokens of "yyyy-MM-dd HH:mm:ss". False for any other.
-bool append_plain(std::string& out, const Token& token, const Moment& moment) {
-  const auto two_digits = [&](int64_t value) {
-    out += static_cast<char>('0' + (value / 10));
-    out += static_cast<char>('0' + (value % 10));
-    return true;
-  };
-  if (token.literal.size() == 1) {
-    out += token.literal[0];
-    return true;
-  }
-  if (token.letter == 'y' && token.count == 4 && moment.date.year > 0 && moment.date.year < 10'000)
-    return two_digits(moment.date.year / 100) && two_digits(moment.date.year % 100);
-  if (token.count != 2) return false;
-  if (token.letter == 'M' || token.letter == 'd')
-    return two_digits(token.letter == 'M' ? moment.date.month : moment.date.day);
-  if (token.letter == 'H') return two_digits(moment.clock / kMicrosPerHour);
-  if (token.letter == 'm') return two_digits(moment.clock / kMicrosPerMinute % 60);
-  return token.letter == 's' && two_digits(moment.clock / kMicrosPerSecond % 60);
-}
+/// The letters that stand for pairs of digits in a pattern's layout, after the two of a year.
+constexpr std::string_view kPairLetters = "MdHms";
 
 /// The fields read so far. It is copied to try an optional section.
 class PatternReader {
@@ -357,6 +339,20 @@ DatetimePattern::DatetimePattern(std::string_view pattern, Use use) : text_(patt
         ErrorKind::kRuntime, "INVALID_DATETIME_PATTERN.WITH_SUGGESTION",
         str_cat("The quotes or brackets of the date-time pattern '", pattern, "' do not pair up."));
   }
+  if (!std::ranges::all_of(tokens_, [&](const Token& token) { return add_to_layout(token); }))
+    layout_.clear();
+}
+
+bool DatetimePattern::add_to_layout(const Token& token) {
+  const auto add_pair = [&](size_t field) {
+    pairs_.emplace_back(layout_.size(), field);
+    layout_ += "00";
+    return true;
+  };
+  layout_ += token.literal;
+  if (token.letter == 'y' && token.count == 4) return add_pair(0) && add_pair(1);
+  const size_t field = kPairLetters.find(token.letter);
+  return token.letter == 0 || (token.count == 2 && field != std::string_view::npos && add_pair(field + 2));
 }
 
 std::string DatetimePattern::format(int64_t utc_micros, const TimeZone& zone) const {
@@ -368,15 +364,26 @@ std::string DatetimePattern::format(int64_t utc_micros, const TimeZone& zone) co
 void DatetimePattern::append(std::string& out, int64_t utc_micros, const TimeZone& zone) const {
   const int64_t local = zone.to_local(utc_micros);
   const int32_t day = day_of_micros(local);
-  const Moment moment{utc_micros,
-                      zone,
-                      day,
-                      civil_from_days(day),
-                      floor_mod(local, kMicrosPerDay),
-                      std::ranges::contains(tokens_, 'G', &Token::letter)};
-  for (const Token& token : tokens_) {
-    if (!append_plain(out, token, moment)) out += token_text(token, moment);
+  const CivilDate date = civil_from_days(day);
+  const int64_t clock = floor_mod(local, kMicrosPerDay);
+  if (layout_.empty() || date.year <= 0 || date.year >= 10'000) {
+    const Moment moment{utc_micros, zone,  day,
+                        date,       clock, std::ranges::contains(tokens_, 'G', &Token::letter)};
+    for (const Token& token : tokens_) out += token_text(token, moment);
+    return;
   }
+  static constexpr auto kDigits = [] {
+    std::array<std::array<char, 2>, 100> digits{};
+    for (int i = 0; i < 100; ++i)
+      digits[i] = {static_cast<char>('0' + (i / 10)), static_cast<char>('0' + (i % 10))};
+    return digits;
+  }();
+  const auto seconds = static_cast<int32_t>(clock / kMicrosPerSecond);
+  const int32_t fields[] = {date.year / 100, date.year % 100,   date.month,  date.day,
+                            seconds / 3600,  seconds / 60 % 60, seconds % 60};
+  out += layout_;
+  char* text = out.data() + out.size() - layout_.size();
+  for (const auto& [place, field] : pairs_) std::memcpy(text + place, kDigits[fields[field]].data(), 2);
 }
 
 std::optional<TimestampText> DatetimePattern::parse(std::string_view text) const {

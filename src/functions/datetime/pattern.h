@@ -29,8 +29,14 @@ class DatetimePattern {
   };
 
  private:
+  /// False if the token's text varies in width.
+  bool add_to_layout(const Token& token);
+
   std::string text_;
   std::vector<Token> tokens_;
+  /// For a pattern such as "yyyy-MM-dd HH:mm:ss": its text, and which field goes at which place in it.
+  std::string layout_;
+  std::vector<std::pair<size_t, size_t>> pairs_;
 };
 
 /// From 1 for January, and from 0 for Monday.

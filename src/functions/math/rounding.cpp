@@ -89,7 +89,9 @@ ScalarFunction bind_floor_or_ceiling(const CallSite& call, Rounding rounding) {
         call, {same}, same, [](const KernelCall& batch) { return batch.arguments[0]; }, kNullable);
   }
   return bind_scalar(call, {kDouble}, kLong, lift([up = rounding == Rounding::kCeiling](double value) {
-                       return saturate_to_long(up ? std::ceil(value) : std::floor(value));
+                       const double whole = up ? std::ceil(value) : std::floor(value);
+                       return std::abs(whole) < 0x1p63 ? static_cast<int64_t>(whole)
+                                                       : saturate_to_long(whole);
                      }),
                      kNullable);
 }
