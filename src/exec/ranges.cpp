@@ -4,11 +4,45 @@
 #include <numeric>
 #include <ranges>
 
+#include "functions/aggregate/accumulator.h"
+#include "types/collation.h"
 #include "vector/rearrange.h"
 #include "vector/search.h"
 
 namespace skiff {
 namespace {
+bool is_plain_text(const Vector& key) { return key.physical == Physical::kString && !is_collated(key.type); }
+
+/// What all the strings of a flat vector begin with.
+std::string shared_start(const Vector& flat) {
+  std::optional<std::string_view> shared;
+  for_each_present(flat, [&](RowIndex row) {
+    const std::string_view text = flat.data<StringView>()[row].view();
+    const std::string_view so_far = shared.value_or(text);
+    shared = {so_far.begin(), std::ranges::mismatch(so_far, text).in1};
+  });
+  return std::string(shared.value_or(""));
+}
+
+/// The `sort_prefixes` of what follows `shared` in each row. A string that begins otherwise gets an extreme.
+std::vector<uint64_t> prefixes_after(std::string_view shared, const Vector& key, SortOrder order) {
+  if (shared.empty()) return sort_prefixes(key, order);
+  const VectorPtr flat = flatten(std::make_shared<Vector>(key));
+  const std::span texts(flat->data<StringView>(), flat->size);
+  const MutableVectorPtr rests = make_flat(flat->type, flat->size);
+  rests->validity = flat->validity;
+  std::ranges::transform(texts, rests->data<StringView>(), [&](const StringView& text) {
+    const auto skipped = static_cast<uint32_t>(std::min<size_t>(shared.size(), text.size()));
+    return StringView::padded(text.data() + skipped, text.size() - skipped);
+  });
+  std::vector<uint64_t> prefixes = sort_prefixes(*rests, order);
+  for_each_present(*flat, [&](RowIndex row) {
+    if (const int sign = texts[row].view().substr(0, shared.size()).compare(shared); sign != 0)
+      prefixes[row] = (sign < 0) == order.ascending ? 0 : ~uint64_t{0};
+  });
+  return prefixes;
+}
+
 /// Keys, in order, that cut some rows evenly. A key that is there twice has a range to itself, between the
 /// two.
 class Splitters {
@@ -24,43 +58,69 @@ class Splitters {
       cuts[i] = static_cast<RowIndex>((((i + 1) * all.rows) - 1) / (count + 1));
     keys_.columns.resize(std::ranges::max(order_.positions()) + 1);
     for (const size_t i : first_columns) keys_.columns[order_.positions()[i]] = take(*all.columns[i], cuts);
-    prefixes_ = order_.prefixes(keys_);
+    if (const Vector& first = *keys_.columns[order_.positions()[0]]; is_plain_text(first))
+      shared_ = shared_start(first);
+    prefixes_ = prefixes_of(keys_);
     repeats_.resize(count + 1);
     for (RowIndex i = 1; i < count; ++i) repeats_[i] = order_.compare(keys_, i - 1, keys_, i) == 0;
-    prefixes_.push_back(~uint64_t{0});
   }
 
   /// Whether `assign`, when it isolates, gives the range just one key.
   bool has_one_key(size_t range) const { return repeats_[range] != 0; }
 
   void assign(const Batch& batch, bool isolates, RowIndex* range_of) const {
-    const std::vector<uint64_t> prefixes = order_.prefixes(batch);
-    const uint64_t* cuts = prefixes_.data();
-    count_before(prefixes_, prefixes, std::less(), range_of);
-    const auto count = static_cast<RowIndex>(repeats_.size() - 1);
+    const Prefixes prefixes = prefixes_of(batch);
+    count_before(prefixes_[0], prefixes[0], std::less(), range_of);
+    const auto count = static_cast<RowIndex>(prefixes_[0].size());
     for (RowIndex row = 0; row < batch.rows; ++row) {
-      if (cuts[range_of[row]] != prefixes[row]) continue;
-      const auto sign_at = [&](RowIndex cut) { return order_.compare(keys_, cut, batch, row); };
-      const auto tied =
-          static_cast<RowIndex>(std::upper_bound(cuts + range_of[row], cuts + count, prefixes[row]) - cuts);
-      if (tied == range_of[row]) continue;
+      RowIndex& range = range_of[row];
+      if (range == count || prefixes_[0][range] != prefixes[0][row]) continue;
+      const auto sign_at = [&](RowIndex cut) {
+        for (size_t key = 0; key < prefixes.size(); ++key) {
+          if (prefixes_[key][cut] != prefixes[key][row])
+            return prefixes_[key][cut] < prefixes[key][row] ? -1 : 1;
+          if (!is_whole_value(key, prefixes[key][row])) return order_.compare(keys_, cut, batch, row);
+        }
+        return prefixes.size() == order_.orders().size() ? 0 : order_.compare(keys_, cut, batch, row);
+      };
       // Most often the tie is with one key that many rows have.
-      const int first_sign = sign_at(range_of[row]);
-      RowIndex range = range_of[row];
-      if (first_sign < 0) {
-        const auto rest = std::views::iota(range + 1, tied);
+      int sign = sign_at(range);
+      if (sign < 0) {
+        const auto tied = std::views::iota(
+            range + 1, static_cast<RowIndex>(std::ranges::upper_bound(prefixes_[0], prefixes[0][row]) -
+                                             prefixes_[0].begin()));
         range += 1 + static_cast<RowIndex>(
-                         std::ranges::partition_point(rest, [&](RowIndex cut) { return sign_at(cut) < 0; }) -
-                         rest.begin());
+                         std::ranges::partition_point(tied, [&](RowIndex cut) { return sign_at(cut) < 0; }) -
+                         tied.begin());
+        if (range < count && has_one_key(range + 1)) sign = sign_at(range);
       }
-      if (isolates && range < count && has_one_key(range + 1) &&
-          (first_sign < 0 ? sign_at(range) : first_sign) == 0)
-        ++range;
-      range_of[row] = range;
+      if (isolates && sign == 0 && has_one_key(range + 1)) ++range;
     }
   }
 
  private:
+  using Prefixes = std::vector<std::vector<uint64_t>>;
+
+  /// Those of the first keys, each of which is of use only where the splitters tie on those before it.
+  Prefixes prefixes_of(const Batch& batch) const {
+    constexpr size_t kMostKeys = 3;
+    const auto key = [&](size_t index) -> const Vector& { return *batch.columns[order_.positions()[index]]; };
+    Prefixes prefixes{prefixes_after(shared_, key(0), order_.orders()[0])};
+    const bool ties = std::ranges::adjacent_find(prefixes_.empty() ? prefixes[0] : prefixes_[0]) !=
+                      (prefixes_.empty() ? prefixes[0] : prefixes_[0]).end();
+    for (size_t i = 1; ties && i < std::min(order_.orders().size(), kMostKeys); ++i)
+      prefixes.push_back(sort_prefixes(key(i), order_.orders()[i]));
+    return prefixes;
+  }
+
+  /// Whether two values with this prefix are equal. A null's is the least or the greatest.
+  bool is_whole_value(size_t key, uint64_t prefix) const {
+    const Vector& values = *keys_.columns[order_.positions()[key]];
+    const uint64_t word = order_.orders()[key].ascending ? prefix : ~prefix;
+    if (word == 0 || word == ~uint64_t{0}) return false;
+    return is_plain_text(values) ? (word & 0xff) < 8 : values.physical < Physical::kString;
+  }
+
   /// The keys of evenly spaced rows. Where blocks are many, rows come in clumps so that few are read.
   Batch sample(QueryContext& context, OperatorStats& stats, const Blocks& blocks, size_t ranges) const {
     constexpr size_t kRowsPerRange = 64;
@@ -98,8 +158,9 @@ class Splitters {
   }
 
   RowOrder order_;
-  Batch keys_;                      ///< Where the order has them; other columns are null.
-  std::vector<uint64_t> prefixes_;  ///< And one that no row's is above.
+  Batch keys_;          ///< Where the order has them; other columns are null.
+  std::string shared_;  ///< How the first key begins in all of them.
+  Prefixes prefixes_;
   std::vector<uint8_t> repeats_;
 };
 }  // namespace

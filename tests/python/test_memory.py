@@ -4,10 +4,12 @@ import contextlib
 import os
 import random
 import resource
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from pyspark.errors import PySparkException
+from pyspark.sql import functions as F
 from servers import Server, wait_until
 
 from bench.memory import Watcher
@@ -166,3 +168,27 @@ def test_any_spill_write_may_fail(spark, server):
     limit_files(resource.RLIM_INFINITY)
     assert found == {None, "SPILL_OUT_OF_MEMORY"}
     wait_until(lambda: server.metrics()["skiff_memory_used_bytes"] == 0)
+
+
+def test_many_large_queries_at_once_all_finish(server):
+    def run(name):
+        with server.session() as spark:
+            return list(spark.sql(LARGE[name][0]).first()) == LARGE[name][1]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(run, ["aggregate", "join", "sort", "one window"]))
+
+
+def test_workers_count_against_the_limit():
+    def hoard(count):
+        return len([b"x" * (1 << 20) + bytes(n) for n in range(count)])
+
+    with Server("--memory-limit", "400MiB") as server, server.session() as spark:
+        hoarding = F.udf(hoard, "int")
+        cached = spark.sql(f"FROM {WIDE}").cache()
+        cached.count()
+        assert spark.range(1).select(hoarding(F.lit(150))).first()[0] == 150
+        assert spill_files(server)
+        with pytest.raises(PySparkException, match="--memory-limit"):
+            spark.range(1).select(hoarding(F.lit(2000))).collect()
+        assert cached.selectExpr("sum(n)").first()[0] == SUM
