@@ -32,7 +32,7 @@ skiff_folder(exec HOT)
 skiff_folder(udf)
 skiff_folder(monitor LINKS event_core event_extra event_openssl ssl)
 skiff_folder(session)
-skiff_folder(connect LINKS skiff_protos gRPC::grpc++)
+skiff_folder(connect LINKS skiff_protos gRPC::grpc++ absl_log_initialize)
 skiff_folder(cli)
 
 if(SKIFF_TESTS)

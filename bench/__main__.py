@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import files, functions, layouts, memory, report, workload
+from bench import files, functions, layouts, limits, memory, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
 from bench.everyday import Everyday
 from bench.everyday_tasks import TASKS
@@ -19,7 +19,18 @@ from bench.tpch import Tpch
 from bench.udfs import Udfs, time_programs
 
 _PARTS = ("sql", "dataframe", "scaling", "startup")
-_EXTRA_PARTS = ("functions", "files", "file-memory", "udfs", "programs", "spilling", "tpcds", "sales")
+_EXTRA_PARTS = (
+    "functions",
+    "files",
+    "file-memory",
+    "udfs",
+    "programs",
+    "spilling",
+    "tpcds",
+    "sales",
+    "plans",
+    "neighbours",
+)
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -105,7 +116,9 @@ def main() -> int:
         seconds = {f"skiff on {count}": tpch.time_sql("skiff", count) for count in (threads, 1)}
         publish("threads, s", report.with_totals(seconds))
     if "tpcds" in options.parts:
-        compare("TPC-DS", Tpcds(options.data, options.scale, options.queries, options.repeats, threads).time_sql)
+        compare(
+            "TPC-DS", Tpcds(options.data, options.scale, options.queries, options.repeats, threads).time_sql
+        )
     if "everyday" in options.parts:
         tasks = {name: TASKS[name] for name in options.tasks or TASKS}
         compare("everyday", Everyday(tables, tasks, options.repeats, threads).time_tasks)
@@ -114,7 +127,9 @@ def main() -> int:
     if "limited" in options.parts:
         publish("TPC-H, s", memory.time_tpch(tpch, tables, options.limit, threads))
     if "spilling" in options.parts:
-        figures = memory.time_tasks(options.tasks or list(memory.TASKS), options.state, options.limit, threads)
+        figures = memory.time_tasks(
+            options.tasks or list(memory.TASKS), options.state, options.limit, threads
+        )
         publish(f"{options.state:g} GB of state", figures)
     if "startup" in options.parts and servers:
         publish("start-up", {engine: measure_startup(engine, threads) for engine in servers})
@@ -142,6 +157,11 @@ def main() -> int:
         publish(
             "programs, s", {engine: time_programs(engine, threads, options.repeats) for engine in servers}
         )
+    if "plans" in options.parts:
+        publish("large plans, ms", limits.time_shapes(threads, options.repeats))
+    if "neighbours" in options.parts:
+        publish("short queries, ms", limits.time_neighbours(threads))
+        publish("cancelling", limits.time_cancels(threads))
     on_files = files.FileBenchmark(
         options.data, options.file_rows, options.repeats, threads, tuple(options.only)
     )

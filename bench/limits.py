@@ -150,9 +150,10 @@ _SHORT = {
 }
 _LONG = {
     "scan": "SELECT max(hash(id)) FROM range(1000000000000000)",
-    "group-by": "SELECT max(n) FROM (SELECT count(*) n FROM range(1000000000000) GROUP BY xxhash64(id) % 5000000)",
+    "group-by": "SELECT max(n) FROM "
+    "(SELECT count(*) n FROM range(1000000000000) GROUP BY xxhash64(id) % 5000000)",
     "sorts": " UNION ALL ".join(
-        f"SELECT max(n) FROM (SELECT rank() OVER (ORDER BY xxhash64(id, {n})) n FROM range(20000000))"
+        f"SELECT max(n) FROM (SELECT rank() OVER (ORDER BY hash(id, {n})) n FROM range(9000000))"
         for n in range(200)
     ),
 }
@@ -190,7 +191,7 @@ def time_neighbours(threads: int) -> Figures:
 
 
 def time_cancels(threads: int) -> Figures:
-    """After two seconds of a long query: how long until its error arrives, and what is left a second later."""
+    """Two seconds into a long query: how long until its error arrives, and what is left a second later."""
     figures: Figures = {}
     for name, sql in _LONG.items():
         with serve("skiff", threads) as server, ThreadPoolExecutor(1) as pool:

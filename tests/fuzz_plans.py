@@ -90,8 +90,10 @@ def seed_frames(spark):
         datetime.datetime(2020, 1, 2),
         b"b",
     )
-    schema = "id long, s string, d double, m decimal(9,2), a array<int>, p map<string,int>, r struct<x:int,y:string>"
-    data = spark.createDataFrame([row, (2, *[None] * 8), row], f"{schema}, t timestamp, b binary")
+    schema = "id long, s string, d double, m decimal(9,2), a array<int>, p map<string,int>"
+    data = spark.createDataFrame(
+        [row, (2, *[None] * 8), row], f"{schema}, r struct<x:int,y:string>, t timestamp, b binary"
+    )
     data.createTempView("v")
     plain, numbers = spark.table("v").select("id", "s", "d"), spark.range(0, 9, 2, 2)
     frame = Window.partitionBy("s").orderBy("id")

@@ -76,7 +76,8 @@ def aggregate(user):
 
 def join(user):
     size = user.size()
-    sql = f"SELECT count(*), sum(a.id) FROM range({size}) a JOIN range({size * 2}) b ON string(a.id * 2) = string(b.id)"
+    joined = f"range({size}) a JOIN range({size * 2}) b ON string(a.id * 2) = string(b.id)"
+    sql = f"SELECT count(*), sum(a.id) FROM {joined}"
     assert tuple(user.spark.sql(sql).first()) == (size, triangle(size))
 
 

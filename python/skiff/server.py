@@ -34,6 +34,7 @@ class PrivateServer:
         environment["SPARK_CONNECT_AUTHENTICATE_TOKEN"] = self._token
         for shared_only in ("SKIFF_TOKEN_FILE", "SKIFF_TLS_CERT", "SKIFF_TLS_KEY"):
             environment.pop(shared_only, None)
+        self._has_page = bool(environment.get("SKIFF_UI_PORT")) and not environment.get("SKIFF_NO_UI")
         self.path = program_path()
         path = [*self.path, *filter(None, [os.environ.get("PYTHONPATH")])]
         environment["PYTHONPATH"] = os.pathsep.join(path)
@@ -63,6 +64,9 @@ class PrivateServer:
         assert self.process.stdout is not None
         with self.process.stdout as output:
             words = output.readline().split()
+            # The link holds the token, so it goes to no file.
+            if words and self._has_page and sys.stderr.isatty():
+                print(f"skiff: {output.readline().strip()}/#token={self._token}", file=sys.stderr)
         if not words:
             raise RuntimeError(f"Skiff's server ended with status {self.process.wait()}.")
         # As a plain header: with the `token` parameter, the client would insist on TLS.

@@ -1,5 +1,6 @@
 #pragma once
 #include <unordered_map>
+#include <unordered_set>
 
 #include "analyzer/scope.h"
 #include "catalog/name_rules.h"
@@ -30,6 +31,7 @@ struct Analysis {
   /// The SQL views that are being resolved.
   std::vector<std::string> views{};
   NameRules names{};
+  mutable std::unordered_set<const Plan*> used_tables{};  ///< The common tables that have been read.
 };
 
 Relation resolve(const PlanPtr& plan, Analysis& analysis);
@@ -49,7 +51,7 @@ Relation resolve(const UnresolvedTableFunction& node, Analysis& analysis);
 
 // common_tables.cpp
 Relation resolve(const UnresolvedWith& node, Analysis& analysis);
-/// Under new column ids.
+/// Under column ids of its own.
 std::optional<Relation> find_common_table(const std::string& name, const Analysis& analysis);
 /// What LIMIT ALL does.
 PlanPtr without_recursion_row_limits(const PlanPtr& plan);

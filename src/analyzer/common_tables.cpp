@@ -163,15 +163,16 @@ class RecursionBuilder {
   PlanPtr step_;
 };
 
-/// A common table under new ids. A column that it selects twice is still one column to a name.
-Relation reuse_table(const Relation& table) {
-  const Relation copy = reuse(table.plan);
+/// A common table under ids that no other use has. The first use takes the definition's own, or a chain of
+/// tables would be copied once for each. A column that it selects twice is still one column to a name.
+Relation reuse_table(const Relation& table, const Analysis& analysis) {
+  const bool first_use = analysis.used_tables.insert(table.plan.get()).second;
+  const Relation copy = first_use ? make_relation(table.plan) : reuse(table.plan);
   Scope scope{copy.columns()};
   ColumnMap identities;
-  for (size_t i = 0; i < scope.columns.size(); ++i) {
-    ColumnId& identity = scope.columns[i].identity;
-    identity = identities.emplace(table.columns()[i].identity, identity).first->second;
-  }
+  for (size_t i = 0; i < scope.columns.size(); ++i)
+    scope.columns[i].identity =
+        identities.emplace(table.columns()[i].identity, new_column_id()).first->second;
   return make_relation(copy.plan, std::move(scope));
 }
 }  // namespace
@@ -179,7 +180,7 @@ Relation reuse_table(const Relation& table) {
 std::optional<Relation> find_common_table(const std::string& name, const Analysis& analysis) {
   for (size_t i = analysis.tables.size(); i-- > 0;) {
     if (same_name(analysis.tables[i].first, name, analysis.settings))
-      return reuse_table(analysis.tables[i].second);
+      return reuse_table(analysis.tables[i].second, analysis);
   }
   return std::nullopt;
 }

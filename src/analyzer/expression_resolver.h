@@ -1,6 +1,7 @@
 #pragma once
 #include "analyzer/analysis.h"
 #include "analyzer/column_names.h"
+#include "analyzer/name_index.h"
 
 namespace skiff {
 struct PythonCall;
@@ -67,6 +68,8 @@ class ExpressionResolver {
   ExprPtr resolve_routine_call(const ExprPtr& expr);
   /// The same value, but not taken for a literal or a column.
   static ExprPtr as_computed(const ExprPtr& value);
+  /// As `find_column`, and quicker in a wide scope that is searched again and again.
+  NameMatch find_among(const Columns& columns, const NameParts& parts) const;
   NameMatch find_in(const Scope& scope, const NameParts& parts) const;
   /// In `scope` and the scopes below it.
   NameMatch find_from(const Scope& scope, const NameParts& parts) const;
@@ -91,6 +94,8 @@ class ExpressionResolver {
   bool used_alias_ = false;
   bool in_aggregate_ = false;
   const UnresolvedCall* windowed_ = nullptr;  ///< It aggregates a frame, not a group.
+  mutable size_t wide_searches_ = 0;
+  mutable std::unordered_map<const Columns*, NameIndex> indexes_;
   Spellings spellings_;
   Exprs rewritten_;  ///< Kept, as `spellings_` goes by address.
 };

@@ -51,8 +51,22 @@ void exclude(std::vector<Item>& items, std::span<const std::string> parts, const
 }
 }  // namespace
 
+NameMatch ExpressionResolver::find_among(const Columns& columns, const NameParts& parts) const {
+  // Making an index costs about as much as this many searches, and using it as one of this many columns.
+  constexpr size_t kWorthAnIndex = 32;
+  if (columns.size() < kWorthAnIndex || ++wide_searches_ < kWorthAnIndex)
+    return find_column(columns, parts, settings());
+  NameIndex& index = indexes_[&columns];
+  while (index.size() < columns.size()) index.add(columns[index.size()].name());
+  const std::vector<size_t> places = index.places_of(parts);
+  Columns candidates;
+  for (const size_t place : places) candidates.push_back(columns[place]);
+  const NameMatch match = find_column(candidates, parts, settings());
+  return match.column ? NameMatch{&columns[places[match.column - candidates.data()]], match.used} : match;
+}
+
 NameMatch ExpressionResolver::find_in(const Scope& scope, const NameParts& parts) const {
-  const NameMatch match = find_column(scope.columns, parts, settings());
+  const NameMatch match = find_among(scope.columns, parts);
   if (match.column && match.column == passed_over_) return {};
   return match.column ? match : find_column(scope.hidden, parts, settings());
 }

@@ -42,9 +42,16 @@ Relation resolve(const UnresolvedRename& node, Analysis& analysis) {
 Relation resolve(const UnresolvedRenameColumns& node, Analysis& analysis) {
   const Relation input = resolve(node.input, analysis);
   Columns columns = input.columns();
-  for (size_t i = 0; i < node.from.size(); ++i) {
-    for (Column& column : columns) {
-      if (same_name(column.name(), node.from[i], analysis.settings)) column = renamed(column, node.to[i]);
+  NameIndex from;
+  for (const std::string& name : node.from) from.add(name);
+  for (Column& column : columns) {
+    // A later pair may rename what an earlier one has.
+    for (size_t next = 0; next < from.size();) {
+      const std::vector<size_t> pairs = from.find(column.name(), analysis.settings);
+      const auto pair = std::ranges::lower_bound(pairs, next);
+      if (pair == pairs.end()) break;
+      column = renamed(column, node.to[*pair]);
+      next = *pair + 1;
     }
   }
   return with_columns(input, std::move(columns));
@@ -60,9 +67,10 @@ Relation resolve(const UnresolvedDrop& node, Analysis& analysis) {
     if (match.column && match.used == name->parts.size())
       std::erase_if(columns, [&](const Column& column) { return column.identity == match.column->identity; });
   }
-  for (const std::string& name : node.names)
-    std::erase_if(columns,
-                  [&](const Column& column) { return same_name(column.name(), name, analysis.settings); });
+  NameIndex names;
+  for (const std::string& name : node.names) names.add(name);
+  std::erase_if(columns,
+                [&](const Column& column) { return !names.find(column.name(), analysis.settings).empty(); });
   return with_columns(input, std::move(columns));
 }
 }  // namespace skiff

@@ -317,25 +317,21 @@ Relation resolve(const UnresolvedWithColumns& written, Analysis& analysis) {
   UnresolvedSelect added{nullptr, written.columns};
   assign_time_windows(input, added, analysis);
   const UnresolvedWithColumns node{nullptr, added.items};
-  const auto named = [&](const std::string& name) {
-    return [&](const ExprPtr& column) {
-      return same_name(column->as<UnresolvedAlias>()->names[0], name, analysis.settings);
-    };
-  };
+  NameIndex index;
+  for (const ExprPtr& column : node.columns) index.add(column->as<UnresolvedAlias>()->names[0]);
   SelectBuilder builder(input, analysis);
   std::vector<bool> placed(node.columns.size());
   for (const Column& column : input.columns()) {
-    const auto replacement = std::ranges::find_if(node.columns, named(column.name()));
-    if (replacement == node.columns.end()) {
+    if (const std::vector<size_t> places = index.find(column.name(), analysis.settings); places.empty()) {
       builder.keep(column);
     } else {
-      builder.add(*replacement);
-      placed[replacement - node.columns.begin()] = true;
+      builder.add(node.columns[places[0]]);
+      placed[places[0]] = true;
     }
   }
   for (size_t i = 0; i < node.columns.size(); ++i) {
     const std::string& name = node.columns[i]->as<UnresolvedAlias>()->names[0];
-    if (std::ranges::count_if(node.columns, named(name)) > 1)
+    if (index.find(name, analysis.settings).size() > 1)
       throw_analysis("COLUMN_ALREADY_EXISTS", str_cat("The column `", name, "` is given twice."),
                      {{"columnName", '`' + name + '`'}});
     if (!placed[i]) builder.add(node.columns[i]);

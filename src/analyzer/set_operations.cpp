@@ -32,21 +32,23 @@ void refuse_maps(const Type& type) {
 void align_by_name(std::vector<Item>& left, std::vector<Item>& right, bool fill,
                    const SqlSettings& settings) {
   std::vector<Item> aligned;
+  NameIndex left_names;
+  NameIndex right_names;
+  for (const Item& item : left) left_names.add(item.name);
+  for (const Item& item : right) right_names.add(item.name);
   for (Item& wanted : left) {
-    const auto is_named = [&](const Item& item) { return same_name(item.name, wanted.name, settings); };
-    if (std::ranges::count_if(left, is_named) > 1 || std::ranges::count_if(right, is_named) > 1)
+    const std::vector<size_t> found = right_names.find(wanted.name, settings);
+    if (left_names.find(wanted.name, settings).size() > 1 || found.size() > 1)
       throw_analysis("COLUMN_ALREADY_EXISTS",
                      str_cat("A union by name has two columns named `", wanted.name, "`."));
-    const auto found = std::ranges::find_if(right, is_named);
-    if (found == right.end()) {
+    if (found.empty()) {
       if (!fill)
         throw_analysis("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES",
                        str_cat("One side of the union has no column `", wanted.name, "`."));
       aligned.push_back({make_literal(Value()), wanted.name});
       continue;
     }
-    aligned.push_back(*found);
-    right.erase(found);
+    aligned.push_back(right[found[0]]);
     ExprPtr& other = aligned.back().expr;
     if (!wanted.expr->type.is(TypeId::kStruct) || !other->type.is(TypeId::kStruct) ||
         wanted.expr->type == other->type)
@@ -58,6 +60,7 @@ void align_by_name(std::vector<Item>& left, std::vector<Item>& right, bool fill,
     other = rebuild_struct(other, right_fields, settings);
   }
   for (const Item& extra : right) {
+    if (!left_names.find(extra.name, settings).empty()) continue;
     if (fill) left.push_back({make_literal(Value()), extra.name});
     aligned.push_back(extra);
   }

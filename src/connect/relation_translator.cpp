@@ -5,6 +5,7 @@
 #include "plan/unresolved_pivots.h"
 #include "plan/unresolved_ranked_joins.h"
 #include "session/frame_rewrites.h"
+#include "session/planning_watch.h"
 #include "sql/grouping_sets.h"
 #include "sql/parser.h"
 #include "sql/table_commands.h"
@@ -52,7 +53,6 @@ ExprPtr int_literal(int32_t number) { return make_literal(Value::of_int(number))
 }  // namespace
 
 Translator::Level::Level(Translator& translator) : depth_(translator.depth_) {
-  translator.statement_.throw_if_cancelled();
   if (depth_ == kMaxDepth) {
     throw SparkError(
         ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_DEPTH",
@@ -62,6 +62,7 @@ Translator::Level::Level(Translator& translator) : depth_(translator.depth_) {
     throw SparkError(ErrorKind::kAnalysis, "LIMIT_EXCEEDED.PLAN_SIZE",
                      str_cat("The plan has more than ", kMaxNodes, " steps and expressions."));
   }
+  if (translator.nodes_ % InterruptibleWalks::kStepsPerCheck == 0) check_planning(translator.statement_);
   ++depth_;
 }
 

@@ -1,5 +1,7 @@
 #include "connect/session_registry.h"
 
+#include "connect/memory_use.h"
+
 namespace skiff {
 namespace {
 constexpr std::chrono::seconds kDetachedTimeout = std::chrono::minutes(5);
@@ -72,6 +74,7 @@ void SessionRegistry::close(const SessionKey& key, bool allow_reconnect) {
   if (!allow_reconnect) closed_.put(name, true);
   lock.unlock();  // Removing a session's files and workers takes a while.
   if (!entry) return;
+  const MemoryUse freeing(context_.runtime);
   entry.mapped().session->close();
   log("session_closed", *entry.mapped().session);
 }
@@ -83,18 +86,21 @@ void SessionRegistry::close_all() {
 
 void SessionRegistry::expire() {
   const auto now = Clock::now();
+  std::optional<MemoryUse> freeing;
   std::vector<std::shared_ptr<ClientSession>> expired;  // They end after the lock does.
   const std::scoped_lock lock(mutex_);
   for (auto& [name, entry] : open_) {
     for (const auto& operation : entry.session->operations()) {
       const auto since = operation->detached_since();
-      if (since && now - *since > std::min(kDetachedTimeout, context_.session_timeout))
-        entry.session->release(operation->id);
+      if (!since || now - *since <= std::min(kDetachedTimeout, context_.session_timeout)) continue;
+      freeing.emplace(context_.runtime);
+      entry.session->release(operation->id);
     }
     entry.session->cancel_calls(ClientSession::Calls::kAbandoned);
     // A call or a driver holds it.
     if (entry.session.use_count() > 1) entry.used_at = now;
     if (now - entry.used_at <= context_.session_timeout) continue;
+    freeing.emplace(context_.runtime);
     closed_.put(name, true);
     log("session_expired", *entry.session);
     expired.push_back(std::move(entry.session));

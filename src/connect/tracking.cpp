@@ -1,5 +1,6 @@
 #include "connect/tracking.h"
 
+#include "connect/memory_use.h"
 #include "connect/request_text.h"
 #include "session/error_text.h"
 
@@ -7,6 +8,7 @@ namespace skiff {
 void run_tracked(ClientSession& client, Statement& statement, const std::string& operation_id,
                  const google::protobuf::Message& request, std::function<void()> cancel,
                  FunctionRef<Listed()> work) {
+  const MemoryUse planning(client.context.runtime);
   Secrets secrets;
   secrets.note("token", client.context.token);
   std::string text = request_text(request, secrets);

@@ -1,5 +1,8 @@
 #include "connect/transport.h"
 
+#include <absl/log/globals.h>
+#include <absl/log/initialize.h>
+#include <absl/log/log_sink_registry.h>
 #include <absl/status/status.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/rpc_service_method.h>
@@ -15,6 +18,7 @@
 
 #include "errors/spark_error.h"
 #include "monitor/log.h"
+#include "monitor/query_record.h"
 
 namespace skiff {
 namespace {
@@ -55,6 +59,26 @@ class GrpcCall : public RpcCall {
   Stream& stream_;
 };
 
+/// gRPC and protobuf log what a client gets wrong, and would wait for standard error to take it.
+class LibraryLog final : public absl::LogSink {
+ public:
+  explicit LibraryLog(Log& log) : log_(log) {
+    absl::InitializeLog();
+    absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+    absl::AddLogSink(this);
+  }
+  ~LibraryLog() override { absl::RemoveLogSink(this); }
+
+  void Send(const absl::LogEntry& entry) override {
+    constexpr size_t kMaxBytes = 500;
+    log_.write(LogLevel::kInfo, "library",
+               JsonObject().text("message", shortened(entry.text_message(), kMaxBytes)));
+  }
+
+ private:
+  Log& log_;
+};
+
 std::string_view authorization_of(const grpc::ServerContext& context) {
   const auto found = context.client_metadata().find("authorization");
   if (found == context.client_metadata().end()) return {};
@@ -74,6 +98,8 @@ std::shared_ptr<grpc::ServerCredentials> credentials_of(const Guard& guard) {
 /// is the same on the wire, so that the token is checked before any request is read.
 class Transport::Impl : public grpc::Service {
  public:
+  explicit Impl(Log& log) : library_log(log) {}
+
   void add(const RpcMethod& method, const Guard& guard, Log& log) {
     const auto handle = [handle = method.handle, &guard, &log](Impl*, grpc::ServerContext* context,
                                                                Stream* stream) -> grpc::Status {
@@ -95,12 +121,13 @@ class Transport::Impl : public grpc::Service {
                                        new internal::BidiStreamingHandler<Impl, Bytes, Bytes>(handle, this)));
   }
 
+  LibraryLog library_log;
   std::unique_ptr<grpc::experimental::PassiveListener> listener;
   std::unique_ptr<grpc::Server> server;
 };
 
 Transport::Transport(const std::vector<RpcMethod>& methods, const Guard& guard, Log& log)
-    : impl_(std::make_unique<Impl>()) {
+    : impl_(std::make_unique<Impl>(log)) {
   for (const RpcMethod& method : methods) impl_->add(method, guard, log);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;

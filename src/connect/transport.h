@@ -9,7 +9,7 @@ namespace skiff {
 class Log;
 
 /// A gRPC server for connections that the caller accepts. Each call has a thread. It also answers gRPC's
-/// health checks, which need no token.
+/// health checks, which need no token. A process has at most one.
 class Transport {
  public:
   Transport(const std::vector<RpcMethod>& methods, const Guard& guard, Log& log);

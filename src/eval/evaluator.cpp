@@ -70,6 +70,7 @@ class Compiler {
     const auto* call = expr->as<Call>();
     const bool positional = call != nullptr && !call->function->deterministic;
     size_t hash = operands.empty() ? hash_of(*expr) : std::hash<std::string_view>{}(expr->kind());
+    if (const auto* field = expr->as<GetField>()) hash += field->index;
     for (const EvalNode* operand : operands) hash = (hash * 31) + std::hash<const EvalNode*>{}(operand);
     for (auto [match, end] = by_hash_.equal_range(hash); match != end && !positional; ++match) {
       if (match->second.operands == operands && equal(match->second.expr, expr))

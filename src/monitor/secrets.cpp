@@ -152,8 +152,11 @@ bool is_secret_name(std::string_view name) {
   constexpr std::string_view kWords[] = {"secret",     "password",   "passwd",        "pwd",
                                          "token",      "credential", "accesskey",     "apikey",
                                          "accountkey", "privatekey", "authorization", "amzsignature"};
-  std::string letters = ascii_lower(name);
-  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+  std::string letters;
+  for (const char letter : name) {
+    if (const char lower = static_cast<char>(letter | ('a' - 'A')); lower >= 'a' && lower <= 'z')
+      letters += lower;
+  }
   return letters.size() >= 3 &&
          std::ranges::any_of(kWords, [&](std::string_view word) { return letters.contains(word); });
 }

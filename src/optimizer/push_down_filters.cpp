@@ -115,10 +115,13 @@ PlanPtr push_into_join(Join join, Exprs above) {
   return filtered(make_plan(std::move(join)), above);
 }
 
-bool is_small(const ExprPtr& expr) {
+/// Whether the expression is small, and fits in what is left of `budget`, which then pays for it.
+bool is_affordable(const ExprPtr& expr, int& budget) {
   constexpr int kMostNodes = 200;
   int nodes = 0;
-  return !any_expr(expr, [&](const Expr&) { return ++nodes > kMostNodes; });
+  if (any_expr(expr, [&](const Expr&) { return ++nodes > std::min(kMostNodes, budget); })) return false;
+  budget -= nodes;
+  return true;
 }
 
 /// Moves out the conditions that read only `columns`, restated in what those stand for.
@@ -126,15 +129,17 @@ Exprs extract_defined(Exprs& conditions, const NamedExprs& columns) {
   if (conditions.empty()) return {};
   const Substitutions definitions = definitions_of(columns);
   Exprs restated;
+  int budget = 1000;
   extract(conditions, [&](const ExprPtr& condition) {
     bool only_renames = true;
     for (const Attribute& column : free_columns(condition)) {
       if (!definitions.contains(column.id)) return false;
       only_renames = only_renames && definitions.at(column.id)->is<ColumnRef>();
     }
-    // Restating through a long chain of projections could otherwise double the condition at each.
+    // Restating through a long chain of projections could otherwise double the condition at each, or
+    // rewrite at each the conditions of all the filters above.
     ExprPtr below = substitute(condition, definitions);
-    if (!only_renames && !is_small(below)) return false;
+    if (!only_renames && !is_affordable(below, budget)) return false;
     append(restated, conjuncts(below));
     return true;
   });
@@ -178,7 +183,7 @@ PlanPtr push(const PlanPtr& plan, Exprs conditions) {
   if (is_deterministic_node(*plan)) {
     if (const auto* filter = plan->as<Filter>()) {
       Exprs all = conjuncts(filter->condition);
-      append(all, conditions);
+      append(all, std::exchange(conditions, {}));
       return push(filter->input, std::move(all));
     }
     if (const auto* join = plan->as<Join>()) return push_into_join(*join, std::move(conditions));
@@ -193,7 +198,8 @@ PlanPtr push(const PlanPtr& plan, Exprs conditions) {
     if (std::none_of(first, last, [&](const auto& other) { return equal(other.second, condition); }))
       distinct.push_back(seen.emplace(hash, condition)->second);
   }
-  return filtered(map_plans(plan, [&](const PlanPtr& input) { return push(input, passing); }), distinct);
+  const auto push_passing = [&](const PlanPtr& input) { return push(input, std::exchange(passing, {})); };
+  return filtered(map_plans(plan, push_passing), distinct);
 }
 }  // namespace
 

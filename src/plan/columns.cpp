@@ -1,4 +1,5 @@
 #include "plan/expressions.h"
+#include "plan/interruption.h"
 #include "plan/node_ops.h"
 #include "plan/plans.h"
 #include "plan/rewrite.h"
@@ -45,6 +46,7 @@ class Renumberer final : public FieldVisitor {
 
   template <class Node>
   std::shared_ptr<const Node> copy(const Node& node) {
+    InterruptibleWalks::step();
     return std::static_pointer_cast<const Node>(node.ops().edit(node, *this));
   }
   void on_plan(const PlanPtr& plan) override {

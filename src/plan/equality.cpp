@@ -1,7 +1,9 @@
 #include "functions/function.h"
+#include "plan/expressions.h"
 #include "plan/node_ops.h"
 #include "plan/rewrite.h"
 #include "plan/table.h"
+#include "plan/unresolved_expressions.h"
 
 namespace skiff {
 namespace {
@@ -89,8 +91,12 @@ size_t hash_item(const FieldList::Item& item) {
 
 bool equal(const TreeNode& left, const TreeNode& right) {
   if (&left == &right) return true;
-  return &left.ops() == &right.ops() &&
-         std::ranges::equal(FieldList(left).items, FieldList(right).items, equal_items);
+  if (&left.ops() != &right.ops()) return false;
+  // Long lists of columns are searched often.
+  if (const auto* column = left.as<ColumnRef>()) return column->column.id == right.as<ColumnRef>()->column.id;
+  if (const auto* name = left.as<UnresolvedName>())
+    return name->fields() == right.as<UnresolvedName>()->fields();
+  return std::ranges::equal(FieldList(left).items, FieldList(right).items, equal_items);
 }
 
 bool equal(const ExprPtr& left, const ExprPtr& right) {

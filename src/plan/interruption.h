@@ -1,16 +1,23 @@
 #pragma once
-#include <atomic>
+#include <functional>
 
 namespace skiff {
-/// While this lives, its thread's walks over plans and expressions throw OPERATION_CANCELED once `cancelled`
-/// is set. Every pass of the parser, the analyzer and the optimizer is made of such walks.
+/// While this lives, its thread's walks over plans and expressions call `check` every few thousand nodes, and
+/// end with what that throws. Every pass of the parser, the analyzer and the optimizer is made of such walks.
 class InterruptibleWalks {
  public:
-  explicit InterruptibleWalks(const std::atomic<bool>& cancelled);
+  static constexpr unsigned kStepsPerCheck = 1 << 13;
+
+  explicit InterruptibleWalks(std::function<void()> check);
   InterruptibleWalks(const InterruptibleWalks&) = delete;
   ~InterruptibleWalks();
 
+  /// For a walk to call at each node.
+  static void step();
+
  private:
-  const std::atomic<bool>* outer_;
+  std::function<void()> check_;
+  InterruptibleWalks* outer_;
+  unsigned steps_ = 0;
 };
 }  // namespace skiff

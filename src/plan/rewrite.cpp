@@ -1,6 +1,5 @@
 #include "plan/rewrite.h"
 
-#include "errors/spark_error.h"
 #include "functions/function.h"
 #include "plan/expressions.h"
 #include "plan/interruption.h"
@@ -9,8 +8,6 @@
 
 namespace skiff {
 namespace {
-thread_local const std::atomic<bool>* walks_cancelled = nullptr;
-
 /// Calls `visit` with each field of type `Pointer` that is not null.
 template <class Pointer>
 class ChildVisitor final : public FieldVisitor {
@@ -31,9 +28,7 @@ class ChildVisitor final : public FieldVisitor {
 
 template <class Pointer>
 void for_each_child(const TreeNode& node, FunctionRef<void(const Pointer&)> visit) {
-  if (walks_cancelled && *walks_cancelled)
-    throw SparkError(ErrorKind::kSpark, "OPERATION_CANCELED",
-                     "The query was cancelled while it was planned.");
+  InterruptibleWalks::step();
   ChildVisitor<Pointer> visitor(visit);
   node.ops().visit(node.fields(), visitor);
 }
@@ -67,11 +62,6 @@ bool any_function(const ExprPtr& expr, bool ScalarFunction::* property, bool val
   });
 }
 }  // namespace
-
-InterruptibleWalks::InterruptibleWalks(const std::atomic<bool>& cancelled)
-    : outer_(std::exchange(walks_cancelled, &cancelled)) {}
-
-InterruptibleWalks::~InterruptibleWalks() { walks_cancelled = outer_; }
 
 void for_each_expr(const TreeNode& node, FunctionRef<void(const ExprPtr&)> visit) {
   for_each_child<ExprPtr>(node, visit);

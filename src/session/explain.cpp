@@ -1,9 +1,9 @@
 #include "exec/engine.h"
 #include "monitor/query_record.h"
 #include "optimizer/estimates.h"
-#include "plan/interruption.h"
 #include "plan/rewrite.h"
 #include "plan/text.h"
+#include "session/planning_watch.h"
 #include "session/statement.h"
 
 // The part of Statement that puts plans into words. The engine runs the optimized plan as it stands, so
@@ -77,7 +77,7 @@ std::string Statement::explain(const PlanPtr& unresolved, ExplainMode mode) {
       text = str_cat(kPhysicalHeading, profile_text(query));
     });
   } else {
-    const InterruptibleWalks walks(cancelled_);
+    const InterruptibleWalks walks = watch_planning(*this);
     text = describe(unresolved, analyzed, optimized(analyzed, false, Running::kNo), mode);
   }
   return record_->secrets().hide(text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/name_index.h"
 #include "errors/spark_error.h"
 #include "plan/unresolved_builders.h"
 #include "plan/unresolved_plans.h"
@@ -25,6 +26,12 @@ bool is_same_family(const Type& left, const Type& right) {
 ExprPtr without_nan(ExprPtr value, const Type& type) {
   return type.is_floating() ? call_of("nanvl", {std::move(value), make_literal(Value(type))}) : value;
 }
+
+/// As a balanced tree, since there may be thousands. Requires: there is one.
+ExprPtr sum_of(std::span<const ExprPtr> terms) {
+  const size_t half = terms.size() / 2;
+  return half == 0 ? terms[0] : call_of("+", {sum_of(terms.first(half)), sum_of(terms.subspan(half))});
+}
 }  // namespace
 
 FrameRewrites::FrameRewrites(Statement& statement, PlanPtr input)
@@ -38,16 +45,17 @@ bool FrameRewrites::means(const std::string& name, const Attribute& column) cons
 std::vector<std::optional<size_t>> FrameRewrites::chosen(const Names& names) const {
   std::vector<std::optional<size_t>> indexes(columns_.size(),
                                              names.empty() ? std::optional(0UZ) : std::nullopt);
+  NameIndex known;
+  for (const Attribute& column : columns_) known.add(column.name);
   for (size_t i = 0; i < names.size(); ++i) {
     const std::vector<std::string> parts = parse_column_name(names[i]);
     const std::string name = str_join(parts, ".", std::identity());
-    const auto found =
-        std::ranges::find_if(columns_, [&](const Attribute& column) { return means(name, column); });
-    if (found == columns_.end()) {
+    const std::vector<size_t> found = known.find(name, statement_.settings());
+    if (found.empty()) {
       columns_of({make_expr(UnresolvedName{parts})});  // Throws unless the name means something.
       throw unsupported(str_cat("the nested or qualified column ", name, " in this method"));
     }
-    indexes[found - columns_.begin()] = i;
+    indexes[found[0]] = i;
   }
   return indexes;
 }
@@ -79,14 +87,12 @@ PlanPtr FrameRewrites::drop_nulls(const Names& names, std::optional<int32_t> min
     for (const Attribute& column : columns_) tests.push_back(column_named(column.name));
   }
   const Attributes typed = columns_of(tests);
-  ExprPtr present = make_literal(Value::of_int(0));
-  for (size_t i = 0; i < tests.size(); ++i) {
-    const ExprPtr is_present = call_of("isnotnull", {without_nan(tests[i], typed[i].type)});
-    present = call_of("+", {present, cast_to(TypeId::kInt, is_present)});
-  }
+  Exprs present{make_literal(Value::of_int(0))};
+  for (size_t i = 0; i < tests.size(); ++i)
+    present.push_back(cast_to(TypeId::kInt, call_of("isnotnull", {without_nan(tests[i], typed[i].type)})));
   const ExprPtr needed =
       make_literal(Value::of_int(min_present.value_or(static_cast<int32_t>(tests.size()))));
-  return make_plan(UnresolvedFilter{input_, call_of(">=", {present, needed})});
+  return make_plan(UnresolvedFilter{input_, call_of(">=", {sum_of(present), needed})});
 }
 
 PlanPtr FrameRewrites::replace(const Names& names,

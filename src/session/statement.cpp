@@ -8,10 +8,10 @@
 #include "catalog/text_context.h"
 #include "errors/spark_error.h"
 #include "monitor/query_record.h"
-#include "plan/interruption.h"
 #include "plan/plans.h"
 #include "plan/rewrite.h"
 #include "session/known_settings.h"
+#include "session/planning_watch.h"
 #include "session/python_sources.h"
 
 namespace skiff {
@@ -67,12 +67,12 @@ PlanPtr Statement::parse(std::string_view sql, SqlParameters parameters) const {
   parameters.evaluate = [&](const ExprPtr& expr) {
     return analyze_constant(expr, session_.catalog, settings_, names_);
   };
-  const InterruptibleWalks walks(cancelled_);
+  const InterruptibleWalks walks = watch_planning(*this);
   return parse_statement(sql, settings_, parameters);
 }
 
 PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
-  const InterruptibleWalks walks(cancelled_);
+  const InterruptibleWalks walks = watch_planning(*this);
   PlanPtr plan = skiff::analyze(unresolved, session_.catalog, settings_, names_);
   require_depth(plan, kMaxPlanDepth);
   return plan;
@@ -80,7 +80,7 @@ PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
 
 PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed, Running running) {
   const PlanPtr ready = plan_python_reads(*this, with_kept_rows(plan, running));
-  const InterruptibleWalks walks(cancelled_);
+  const InterruptibleWalks walks = watch_planning(*this);
   return optimize(
       ready, settings_,
       {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});

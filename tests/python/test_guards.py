@@ -202,7 +202,8 @@ def test_a_secret_is_shown_nowhere(logging_server, leak):
         try:
             told = str(LEAKS[leak](spark))
         except errors.PySparkException as error:
-            told = f"{error} {error.getMessageParameters()} {[each.summary() for each in error.getQueryContext()]}"
+            places = [each.summary() for each in error.getQueryContext()]
+            told = f"{error} {error.getMessageParameters()} {places}"
     status = server.get("/api/status")
     queries = [server.get(f"/api/queries/{query['number']}") for query in json.loads(status)["queries"][:3]]
     assert "*****" in told + "".join(queries[:2])
@@ -212,7 +213,5 @@ def test_a_secret_is_shown_nowhere(logging_server, leak):
 
 
 def test_what_is_no_secret_is_left_alone(spark):
-    frame = spark.sql(
-        "SELECT * FROM (SELECT id AS tokens, string(id) AS word FROM range(9)) WHERE tokens = 5 AND word = 'plain'"
-    )
+    frame = spark.sql("SELECT * FROM range(9) t(tokens) WHERE tokens = 5 AND string(tokens + 1) != 'plain'")
     assert "redacted" not in "".join(explained(frame))

@@ -72,6 +72,13 @@ def test_planning_can_be_cancelled(server, spark):
         assert query.exception(timeout=30).getCondition() == "OPERATION_CANCELED"
 
 
+def test_a_plan_that_outgrows_the_memory_fails_alone():
+    with Server("--memory-limit", "128MiB") as server, server.session() as spark:
+        with pytest.raises(errors.PySparkException, match="UNABLE_TO_ACQUIRE_MEMORY"):
+            spark.sql(ENDLESS_PLANNING)
+        assert spark.range(3).count() == 3
+
+
 def test_an_analysis_ends_with_its_call(server, spark):
     plan = spark.sql(f"SELECT ({ENDLESS}) AS k").groupBy().pivot("k").count()._plan.to_proto(spark.client)
     request = proto.AnalyzePlanRequest(session_id=spark.client._session_id, schema={"plan": plan})
@@ -134,6 +141,6 @@ def test_sessions_and_their_queries_have_limits():
 
 
 def test_a_short_soak():
-    report = soak.run(seconds=2, sessions=16, any_memory=True)
+    report = soak.run(seconds=2, sessions=16)
     assert report.problems == []
     assert set(report.done) == {action.__name__ for action in soak.ACTIONS}

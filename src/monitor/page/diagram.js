@@ -32,6 +32,12 @@ function layOut(nodes) {
   return places.map(({ column, depth }) => ({ x: column * (WIDTH + GAP_X), y: depth * (HEIGHT + GAP_Y) }));
 }
 
+/** What tells nodes apart, in the room that a box has: no column ids, and only the end of a path. */
+function brief({ kind, details }) {
+  const plain = details.replaceAll(/#\d+/g, "");
+  return kind === "Scan" ? plain.replace(/ \S*\/(?=[^\s/])/, " ") : plain;
+}
+
 function edge(from, to) {
   const path = document.createElementNS(SVG, "path");
   const middle = from.y - GAP_Y / 2;
@@ -55,7 +61,7 @@ export function drawPlan(plan, showOperator) {
       "button",
       "node",
       element("div", "", element("b", "", node.kind), time),
-      element("div", "details", node.details || " "),
+      element("div", "details", brief(node) || "\u00a0"),
       element("div", "counts", rows, memory),
       share,
     );
