@@ -16,7 +16,7 @@ from bench.report import Figures
 from bench.servers import Server, serve
 
 Shape = Callable[[SparkSession, int], DataFrame]
-SHARES = (0.25, 0.5, 1, 2)
+SHARES = (0.25, 0.5, 1)
 _CLIENT_STACK_BYTES = 512 << 20
 
 

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <mutex>
 
 #ifdef SKIFF_MIMALLOC
 #include <mimalloc.h>
@@ -56,7 +57,13 @@ std::vector<pid_t> descendants() {
 
 void return_free_memory() {
 #ifdef SKIFF_MIMALLOC
+  // By default it returns only whole huge pages, so a few small objects would keep hundreds of megabytes.
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
+  const long usual_kibibytes = mi_option_get(mi_option_minimal_purge_size);
+  mi_option_set(mi_option_minimal_purge_size, 64);
   mi_collect(true);
+  mi_option_set(mi_option_minimal_purge_size, usual_kibibytes);
 #endif
   ::malloc_trim(0);
 }

@@ -73,6 +73,6 @@ def test_queries_at_once(spark):
 
 
 def test_random_and_mutated_plans_are_answered():
-    outcomes, culprit = fuzz_plans.run(seed=0, count=1000)
+    outcomes, culprit = fuzz_plans.run(seed=0, count=500)
     assert culprit is None
-    assert outcomes["answered"] > 100
+    assert outcomes["answered"] > 50

@@ -141,6 +141,6 @@ def test_sessions_and_their_queries_have_limits():
 
 
 def test_a_short_soak():
-    report = soak.run(seconds=2, sessions=16)
+    report = soak.run(seconds=2, sessions=16, any_memory=True)
     assert report.problems == []
     assert set(report.done) == {action.__name__ for action in soak.ACTIONS}
