@@ -12,38 +12,44 @@ from typing import Any
 import duckdb
 import polars as pl
 import pyarrow as pa
+from pyspark.sql import SparkSession
 
 from bench.answers import unordered_difference
 from bench.engines import SERVER_ENGINES, open_session, open_sql
-from bench.everyday_tasks import Task
+from bench.everyday_tasks import Frames, Task
 from bench.timing import best_seconds
 
-# Runs a task, which may write to the path. None if the engine has no form of it.
-Runner = Callable[[Task], Callable[[Path], Any] | None]
+# Runs a task, which may write to the path.
+Runner = Callable[[Task, Path], Any]
 
 
-def _collected(result: Any) -> Any:
+def _on_polars(frames: Frames, task: Task, out: Path) -> Any:
+    assert task.polars is not None
+    result = task.polars(frames, out)
     return result.collect(engine="streaming").to_arrow() if isinstance(result, pl.LazyFrame) else result
+
+
+def _on_spark(spark: SparkSession, task: Task, out: Path) -> Any:
+    return spark.sql(task.spark).toArrow() if isinstance(task.spark, str) else task.spark(spark, str(out))
 
 
 @contextmanager
 def _open(engine: str, tables: dict[str, Path], threads: int) -> Iterator[Runner]:
     if engine in SERVER_ENGINES:
         with open_session(engine, tables, threads) as spark:
-            yield lambda task: (
-                lambda out: spark.sql(task.spark).toArrow() if isinstance(task.spark, str) else task.spark(spark, str(out))
-            )
+            yield functools.partial(_on_spark, spark)
     elif engine == "duckdb":
         with open_sql(engine, tables, threads) as run:
-            yield lambda task: (lambda out: run(text.format(out=out))) if (text := task.duckdb) else None
+            yield lambda task, out: run(str(task.duckdb).format(out=out))
     else:
-        frames = {name: pl.scan_parquet(file) for name, file in tables.items()}
-        yield lambda task: (lambda out: _collected(form(frames, out))) if (form := task.polars) else None
+        yield functools.partial(_on_polars, {name: pl.scan_parquet(file) for name, file in tables.items()})
 
 
 def _written(task: Task, out: Path) -> pa.Table:
     files = [str(file) for file in out.rglob("[!._]*") if file.is_file()] or [str(out)]
-    answer = duckdb.sql(f"WITH t AS (FROM read_{task.writes}({files})) {task.check}").to_arrow_table()
+    rows = duckdb.sql(f"WITH t AS (FROM read_{task.writes}({files})) {task.check}")
+    assert rows is not None
+    answer = rows.to_arrow_table()
     shutil.rmtree(out) if out.is_dir() else out.unlink()
     return answer
 
@@ -60,18 +66,23 @@ class Everyday:
 
     def time_tasks(self, engine: str) -> dict[str, float]:
         """The best seconds of each task that the engine has a form of."""
-        seconds = {}
-        with _open(engine, self._tables, self._threads) as form_of, tempfile.TemporaryDirectory() as folder:
+        with _open(engine, self._tables, self._threads) as run, tempfile.TemporaryDirectory() as folder:
             paths = (Path(folder) / f"out{number}" for number in itertools.count())
-            for name, task in self._tasks.items():
-                if form := form_of(task):
-                    seconds[name] = best_seconds(
-                        f"{engine}, {name}",
-                        functools.partial(lambda form: (form(out := next(paths)), out), form),
-                        functools.partial(self._problem, name),
-                        self._repeats,
-                    )
-        return seconds
+
+            def run_anew(task: Task) -> tuple[Any, Path]:
+                out = next(paths)
+                return run(task, out), out
+
+            return {
+                name: best_seconds(
+                    f"{engine}, {name}",
+                    functools.partial(run_anew, task),
+                    functools.partial(self._problem, name),
+                    self._repeats,
+                )
+                for name, task in self._tasks.items()
+                if engine in SERVER_ENGINES or getattr(task, engine)
+            }
 
     def _problem(self, name: str, outcome: tuple[Any, Path]) -> str | None:
         task = self._tasks[name]

@@ -75,6 +75,11 @@ def _unit_test(spark: SparkSession, _: str) -> Any:
     return rows.join(rows.groupBy("k").agg(F.sum("n").alias("total")), "k").toArrow()
 
 
+def _to_pandas(spark: SparkSession, _: str) -> Any:
+    customers: Any = spark.table("customer").toPandas()
+    return pd.DataFrame([customers.shape])
+
+
 def _from_pandas(spark: SparkSession, _: str) -> Any:
     numbers = pd.Series(range(1_000_000))
     frame = spark.createDataFrame(pd.DataFrame({"n": numbers, "x": numbers / 2}))
@@ -104,7 +109,9 @@ TASKS = {
         check="SELECT count(*), sum(l_extendedprice), max(l_comment) FROM t",
     ),
     "sort and write": Task(
-        lambda spark, out: spark.table("orders").sort("o_totalprice").write.parquet(out, compression="snappy"),
+        lambda spark, out: (
+            spark.table("orders").sort("o_totalprice").write.parquet(out, compression="snappy")
+        ),
         "COPY (FROM orders ORDER BY o_totalprice) TO '{out}' (FORMAT parquet)",
         lambda t, out: t["orders"].sort("o_totalprice").sink_parquet(out, compression="snappy"),
         writes="parquet",
@@ -133,7 +140,10 @@ TASKS = {
         "SELECT max(s), min(s) FROM (SELECT sum(o_totalprice) OVER (ORDER BY o_orderdate, o_orderkey"
         " ROWS UNBOUNDED PRECEDING) s FROM orders)",
         lambda t, _: (
-            t["orders"].sort("o_orderdate", "o_orderkey").select(s=_PRICE.cum_sum()).select(a=pl.max("s"), b=pl.min("s"))
+            t["orders"]
+            .sort("o_orderdate", "o_orderkey")
+            .select(s=_PRICE.cum_sum())
+            .select(a=pl.max("s"), b=pl.min("s"))
         ),
     ),
     "cube": _same_sql(
@@ -164,7 +174,9 @@ TASKS = {
     ),
     "LIKE": _same_sql(
         "SELECT count(*) FROM lineitem WHERE l_comment LIKE '%regular%'",
-        lambda t, _: t["lineitem"].filter(pl.col("l_comment").str.contains("regular", literal=True)).select(pl.len()),
+        lambda t, _: (
+            t["lineitem"].filter(pl.col("l_comment").str.contains("regular", literal=True)).select(pl.len())
+        ),
     ),
     "regex": Task(
         "SELECT sum(length(regexp_replace(o_comment, '[aeiou]+ ', '_'))) FROM orders",
@@ -176,7 +188,9 @@ TASKS = {
     "word count": Task(
         _word_count,
         "SELECT word, count(*) FROM (SELECT unnest(string_split(o_comment, ' ')) word FROM orders) GROUP BY 1",
-        lambda t, _: t["orders"].select(word=pl.col("o_comment").str.split(" ").explode()).group_by("word").len(),
+        lambda t, _: (
+            t["orders"].select(word=pl.col("o_comment").str.split(" ").explode()).group_by("word").len()
+        ),
     ),
     "nested": Task(
         "SELECT max(size(l)), sum(size(filter(l, o -> o.price > 200000))) FROM ("
@@ -198,11 +212,13 @@ TASKS = {
     "top-k": _same_sql(
         "SELECT * FROM lineitem ORDER BY l_extendedprice DESC, l_orderkey, l_linenumber LIMIT 100",
         lambda t, _: (
-            t["lineitem"].sort("l_extendedprice", "l_orderkey", "l_linenumber", descending=[True, False, False]).head(100)
+            t["lineitem"]
+            .sort("l_extendedprice", "l_orderkey", "l_linenumber", descending=[True, False, False])
+            .head(100)
         ),
     ),
     "toArrow": Task(lambda spark, _: pd.DataFrame([spark.table("orders").toArrow().shape])),
-    "toPandas": Task(lambda spark, _: pd.DataFrame([spark.table("customer").toPandas().shape])),
+    "toPandas": Task(_to_pandas),
     "createDataFrame": Task(_from_pandas),
     "long chain": Task(_long_chain),
     "unit test": Task(_unit_test),
