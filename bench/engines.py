@@ -37,7 +37,9 @@ def open_sql(engine: str, tables: dict[str, Path], threads: int) -> Iterator[Cal
             connection.sql("SET default_null_order = 'nulls_first_on_asc_last_on_desc'")
             for name, file in tables.items():
                 connection.read_parquet(str(file / "*" if file.is_dir() else file)).create_view(name)
-            yield lambda text: pa.table({}) if (rows := connection.sql(text)) is None else rows.to_arrow_table()
+            yield (
+                lambda text: pa.table({}) if (rows := connection.sql(text)) is None else rows.to_arrow_table()
+            )
     else:
         context = polars.SQLContext({name: polars.scan_parquet(file) for name, file in tables.items()})
         yield lambda text: context.execute(text).collect(engine="streaming").to_arrow()

@@ -165,7 +165,8 @@ TASKS = {
         lambda t, _: t["lineitem"].group_by("l_shipmode").agg(pl.col("l_partkey", "l_suppkey").n_unique()),
     ),
     "string join": _same_sql(
-        "SELECT count(*), sum(a.o_custkey - b.o_orderkey) FROM orders a JOIN orders b ON a.o_comment = b.o_comment",
+        "SELECT count(*), sum(a.o_custkey - b.o_orderkey)"
+        " FROM orders a JOIN orders b ON a.o_comment = b.o_comment",
         lambda t, _: (
             t["orders"]
             .join(t["orders"], on="o_comment")
@@ -187,7 +188,8 @@ TASKS = {
     ),
     "word count": Task(
         _word_count,
-        "SELECT word, count(*) FROM (SELECT unnest(string_split(o_comment, ' ')) word FROM orders) GROUP BY 1",
+        "SELECT word, count(*) FROM (SELECT unnest(string_split(o_comment, ' ')) word FROM orders)"
+        " GROUP BY 1",
         lambda t, _: (
             t["orders"].select(word=pl.col("o_comment").str.split(" ").explode()).group_by("word").len()
         ),

@@ -124,6 +124,8 @@ def time_tasks(names: list[str], state_gb: float, limit_mib: int, threads: int) 
 
         for limit, title in _titles(limit_mib).items():
             with _watched(limit, threads) as (spark, watcher):
-                figures[title][f"{name}, s"] = best_seconds(f"{title}, {name}", spark.sql(text).toArrow, problem, 1)
+                figures[title][f"{name}, s"] = best_seconds(
+                    f"{title}, {name}", spark.sql(text).toArrow, problem, 1
+                )
             figures[title][f"{name}, peak MiB"] = watcher.peak / 2**20
     return figures

@@ -50,7 +50,7 @@ def draw_chart(title: str, seconds: Figures, file: Path) -> None:
 
 
 def beside_best(title: str, seconds: Figures) -> str:
-    """The first engine against the best other on each row, and on the total of the rows that all have run."""
+    """The first engine against the best other on each row, and the totals of the rows that all ran."""
     first, *others = seconds.values()
 
     def best(row: str) -> float:

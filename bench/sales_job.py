@@ -1,4 +1,4 @@
-"""A job that makes up sales, gives each a product by the range that a random number is in, and sums them up."""
+"""A job that makes up sales, joins each to a product by a range of random numbers, and sums them up."""
 
 import functools
 from pathlib import Path
@@ -25,7 +25,8 @@ _CHECK = (
     " left(CAST(min(sold_at) AS VARCHAR), 10), max(order_id) FROM t"
 )
 _SUMMARIES = [
-    f"SELECT category, product, quantity, sum(price * quantity) FROM {{sales}} GROUP BY {kind} (category, product, quantity)"
+    f"SELECT category, product, quantity, sum(price * quantity) FROM {{sales}}"
+    f" GROUP BY {kind} (category, product, quantity)"
     for kind in ("ROLLUP", "CUBE")
 ]
 
@@ -48,23 +49,30 @@ def _on_spark(rows: int, spark: SparkSession, out: str) -> None:
 
 def _on_duckdb(rows: int) -> str:
     sales = f"""SELECT range AS order_id,
-        strftime(make_timestamp((floor(random() * {_SECONDS})::BIGINT + {_FIRST_SECOND}) * 1000000), '%Y-%m-%d %H:%M:%S') AS sold_at,
+        strftime(make_timestamp((floor(random() * {_SECONDS})::BIGINT + {_FIRST_SECOND}) * 1000000),
+            '%Y-%m-%d %H:%M:%S') AS sold_at,
         floor(random() * 5)::INT + 1 AS quantity, floor(random() * {_STORES})::INT AS store,
         floor(random() * {_PRODUCTS * 100})::BIGINT AS pick FROM range({rows})"""
     products = f"(VALUES {', '.join(map(str, _CATALOG))}) p({', '.join(_COLUMNS)})"
-    sold = f"SELECT * EXCLUDE (pick, low, high) FROM ({sales}) LEFT JOIN {products} ON pick BETWEEN low AND high"
-    summaries = [f"CREATE OR REPLACE TEMP TABLE summary AS {text.format(sales='read_parquet(getvariable($$out$$))')}" for text in _SUMMARIES]
-    return ";".join(["SET VARIABLE out = '{out}'", f"COPY ({sold}) TO '{{out}}' (FORMAT parquet)", *summaries])
+    sold = f"({sales}) LEFT JOIN {products} ON pick BETWEEN low AND high"
+    write = f"COPY (SELECT * EXCLUDE (pick, low, high) FROM {sold}) TO '{{out}}' (FORMAT parquet)"
+    summaries = [text.format(sales="read_parquet('{out}')") for text in _SUMMARIES]
+    return ";".join([write, *(f"CREATE OR REPLACE TEMP TABLE summary AS {text}" for text in summaries)])
 
 
 def _on_polars(rows: int, _: Frames, out: Path) -> Any:
-    """Polars has no range join that keeps unmatched rows, nor a cube, so this is what its user would write."""
+    """As a user would write it without a left join by range, and without a cube."""
     random = np.random.default_rng(1)
 
     def below(end: int) -> Any:
         return (random.random(rows) * end).astype(np.int64)
 
-    drawn = {"sold_at": below(_SECONDS), "quantity": below(5), "store": below(_STORES), "pick": below(_PRODUCTS * 100)}
+    drawn = {
+        "sold_at": below(_SECONDS),
+        "quantity": below(5),
+        "store": below(_STORES),
+        "pick": below(_PRODUCTS * 100),
+    }
     sales = pl.LazyFrame({"order_id": np.arange(rows), **drawn}).with_columns(
         pl.from_epoch(pl.col("sold_at") + _FIRST_SECOND).dt.strftime("%Y-%m-%d %H:%M:%S"),
         pl.col("quantity").cast(pl.Int32) + 1,
@@ -75,7 +83,10 @@ def _on_polars(rows: int, _: Frames, out: Path) -> Any:
     sold = sales.with_columns(product_id=place).join(products.lazy(), "product_id", how="left")
     sold.drop("pick", "low", "high").sink_parquet(out, compression="snappy")
     keys = ["category", "product", "quantity"]
-    for sets in ([keys[:n] for n in range(4)], [[k for i, k in enumerate(keys) if mask >> i & 1] for mask in range(8)]):
+    for sets in (
+        [keys[:n] for n in range(4)],
+        [[k for i, k in enumerate(keys) if mask >> i & 1] for mask in range(8)],
+    ):
         finest = pl.scan_parquet(out).group_by(keys).agg(total=(pl.col("price") * pl.col("quantity")).sum())
         groups = finest.collect(engine="streaming")
         pl.concat([groups.group_by(some or None).agg(pl.sum("total")) for some in sets], how="diagonal")
@@ -85,7 +96,11 @@ def sales_tasks(sizes: list[int]) -> dict[str, Task]:
     """The job for each number of rows."""
     return {
         f"{rows:,} rows": Task(
-            functools.partial(_on_spark, rows), _on_duckdb(rows), functools.partial(_on_polars, rows), "parquet", _CHECK
+            functools.partial(_on_spark, rows),
+            _on_duckdb(rows),
+            functools.partial(_on_polars, rows),
+            "parquet",
+            _CHECK,
         )
         for rows in sizes
     }

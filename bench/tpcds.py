@@ -27,13 +27,17 @@ def _in_dialect(engine: str, text: str) -> str:
 class Tpcds:
     """Some of the queries at one scale. Times are in seconds, and NaN for a failure."""
 
-    def __init__(self, root: Path, scale: float, queries: list[int] | None, repeats: int, threads: int) -> None:
+    def __init__(
+        self, root: Path, scale: float, queries: list[int] | None, repeats: int, threads: int
+    ) -> None:
         folder = root.resolve() / f"tpcds-sf{scale:g}"
         if not folder.exists():
             generate("tpcds", scale, folder)
         self._tables = {file.stem: file for file in folder.glob("*.parquet")}
         files = sorted((int(file.stem.strip("qab")), file) for file in TEXTS.glob("q*.sql"))
-        self._texts = {file.stem: file.read_text() for number, file in files if not queries or number in queries}
+        self._texts = {
+            file.stem: file.read_text() for number, file in files if not queries or number in queries
+        }
         self._repeats = repeats
         self._threads = threads
         with open_sql("duckdb", self._tables, threads) as run:
