@@ -50,7 +50,8 @@ def _parse_arguments() -> argparse.Namespace:
         help="what to measure",
     )
     add("--queries", nargs="+", type=int, metavar="N", help="only these queries")
-    add("--rows", type=int, default=10_000_000, help="rows for the functions and udfs parts")
+    add("--rows", type=int, default=10_000_000, help="rows for the functions part")
+    add("--udf-rows", type=int, default=3_000_000, help="rows for the udfs part")
     add("--families", nargs="+", metavar="NAME", help="only these families of functions")
     add("--file-rows", type=int, default=2_000_000, help="rows of the big file for the files parts")
     add(
@@ -146,7 +147,7 @@ def main() -> int:
         publish("functions, s", seconds)
         publish("families, s", functions.by_family(seconds))
     if "udfs" in options.parts:
-        udfs = Udfs(functions.make_table(options.data, options.rows), options.rows, options.repeats)
+        udfs = Udfs(functions.make_table(options.data, options.udf_rows), options.udf_rows, options.repeats)
         seconds = {engine: udfs.time_functions(engine, threads) for engine in servers}
         if "skiff" in servers and threads > 1:
             seconds["skiff on 1"] = udfs.time_functions("skiff", 1)

@@ -19,6 +19,7 @@ from pyspark.sql import functions as F
 from bench.servers import serve, submit_command
 
 _GROUP_ROWS = 20
+_GROUPED_SHARE = 50
 _CHAIN_STEPS = 300
 _JOB = Path(__file__).parent.parent / "examples/sales_report.py"
 # With it, Spark 4.2.0 hangs on a row function right above a Parquet scan (SPARK-58241).
@@ -46,27 +47,20 @@ def _largest(x: pd.Series) -> float:
 
 
 def _queries(table: DataFrame, rows: int) -> dict[str, DataFrame]:
-    """Each gives one column of numbers. The slower kinds get a share of the rows."""
-
-    def share(divisor: int) -> DataFrame:
-        return table.where(F.col("i") < 10_000_000 // divisor)
-
-    def grouped(divisor: int) -> DataFrame:
-        return share(divisor).select((F.col("i") % (rows // divisor // _GROUP_ROWS)).alias("key"), "x")
-
+    """Each gives one column of numbers. Those over groups get a share of the rows."""
+    keys = F.col("i") % (rows // _GROUPED_SHARE // _GROUP_ROWS)
+    few = table.where(F.col("k") < 1000 // _GROUPED_SHARE).select(keys.alias("key"), "x")
     pandas_udf: Any = F.pandas_udf
     schema = "key int, x double"
     return {
-        "row, numbers": share(2).select(F.udf(lambda x, k: x * 1.5 + k, "double")("x", "k")),
-        "row, text": share(4).select(F.length(F.udf(lambda text: text.split()[0].title())("s"))),
+        "row, numbers": table.select(F.udf(lambda x, k: x * 1.5 + k, "double")("x", "k")),
+        "row, text": table.select(F.length(F.udf(lambda text: text.split()[0].title())("s"))),
         "pandas, numbers": table.select(pandas_udf(_scaled, "double")("x", "k")),
-        "pandas, text": share(4).select(F.length(pandas_udf(_capitals, "string")("s"))),
-        "applyInPandas, same rows": grouped(100).groupBy("key").applyInPandas(_centered, schema).select("x"),
-        "applyInPandas, one row": grouped(100).groupBy("key").applyInPandas(_summary, schema).select("x"),
-        "pandas aggregate": grouped(50).groupBy("key").agg(pandas_udf(_largest, "double")("x")).drop("key"),
-        "pandas window": grouped(50).select(
-            pandas_udf(_largest, "double")("x").over(Window.partitionBy("key"))
-        ),
+        "pandas, text": table.select(F.length(pandas_udf(_capitals, "string")("s"))),
+        "applyInPandas, same rows": few.groupBy("key").applyInPandas(_centered, schema).select("x"),
+        "applyInPandas, one row": few.groupBy("key").applyInPandas(_summary, schema).select("x"),
+        "pandas aggregate": few.groupBy("key").agg(pandas_udf(_largest, "double")("x")).drop("key"),
+        "pandas window": few.select(pandas_udf(_largest, "double")("x").over(Window.partitionBy("key"))),
     }
 
 
@@ -111,6 +105,7 @@ class Udfs:
                     continue
                 try:
                     seconds[name] = self._time_query(name, query)
+                    print(f"{engine}\t{seconds[name]:.3f}\t{name}", file=sys.stderr)
                 except Exception as error:  # One failure must not cost the other figures.
                     print(f"{engine} cannot run {name}: {str(error).strip()[:200]}", file=sys.stderr)
                     if engine == "skiff":

@@ -2,6 +2,7 @@
 
 import argparse
 import code
+import gc
 import importlib
 import os
 import re
@@ -92,7 +93,11 @@ def _install(flags: argparse.Namespace, name: str) -> None:
         sys.path.insert(1, str(module.parent if module.suffix == ".py" else module))
     options = [word for flag in _SERVER_FLAGS if flag in given for word in (flag, given[flag])]
     options += [word for library in flags.native_udfs for word in (_LIBRARY_FLAG, library)]
+    # PySpark's and pandas' modules stay to the end, so collecting them, now or at exit, only costs time.
+    gc.disable()
     skiff.install(settings, options, fatal_crash=True)
+    gc.freeze()
+    gc.enable()
 
 
 def submit(flags: argparse.Namespace) -> None:

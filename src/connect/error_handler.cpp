@@ -86,7 +86,9 @@ void fetch_error_details(ClientSession& client, const proto::FetchErrorDetailsRe
   for (const std::string& name : classes_of(*error)) details.add_error_type_hierarchy(name);
   details.set_message(describe_error(*error));
   auto& throwable = *details.mutable_spark_throwable();
-  if (!error->condition().empty()) throwable.set_error_class(error->condition());
+  // The JVM's client words a condition itself, from parameters that few errors here have, and fails without.
+  const bool is_jvm = request.client_type().starts_with("_SPARK_CONNECT_SCALA");
+  if (!error->condition().empty() && !is_jvm) throwable.set_error_class(error->condition());
   if (!error->sql_state().empty()) throwable.set_sql_state(error->sql_state());
   for (const auto& [name, value] : error->parameters())
     (*throwable.mutable_message_parameters())[name] = valid_utf8(value);

@@ -2,6 +2,7 @@
 
 #include "connect/handlers.h"
 #include "connect/literal_writer.h"
+#include "connect/older_clients.h"
 #include "connect/proto_types.h"
 #include "connect/reporting.h"
 #include "connect/tracking.h"
@@ -154,7 +155,7 @@ class Execution {
   void run_command(const proto::Command& command) {
     Response response;
     if (command.has_sql_command()) {
-      run_sql(command.sql_command().input(), *response.mutable_sql_command_result()->mutable_relation());
+      run_sql(input_of(command.sql_command()), *response.mutable_sql_command_result()->mutable_relation());
       send(response);
     } else if (const auto& view = command.create_dataframe_view(); command.has_create_dataframe_view()) {
       const auto parts = parse_identifier(view.name());

@@ -199,7 +199,9 @@ void type_to_proto(const Type& type, DataType& out) {
       out.mutable_double_();
       break;
     case TypeId::kString:
-      out.mutable_string()->set_collation(collation_name(type.collation()));
+      // The JVM's client would show the default too, if it were named.
+      out.mutable_string()->set_collation(
+          type.collation() == kBinaryCollation ? "" : collation_name(type.collation()));
       break;
     case TypeId::kBinary:
       out.mutable_binary();

@@ -1,3 +1,4 @@
+#include "connect/older_clients.h"
 #include "connect/proto_types.h"
 #include "connect/translator.h"
 #include "plan/observation.h"
@@ -154,9 +155,9 @@ PlanPtr Translator::plan_without_id(const Relation& relation) {
           UnresolvedRename{plan(relation.to_df().input()), "", strings_of(relation.to_df().column_names())});
     case Relation::kWithColumnsRenamed: {
       UnresolvedRenameColumns node{plan(relation.with_columns_renamed().input())};
-      for (const auto& rename : relation.with_columns_renamed().renames()) {
-        node.from.push_back(rename.col_name());
-        node.to.push_back(rename.new_col_name());
+      for (const auto& [from, to] : renames_of(relation.with_columns_renamed())) {
+        node.from.push_back(from);
+        node.to.push_back(to);
       }
       return make_plan(std::move(node));
     }

@@ -19,7 +19,9 @@ using Piece = PythonExchange::Piece;
 constexpr int64_t kLimitBytesPerWorker = int64_t{192} << 20;
 constexpr size_t kMaxWorkersPerThread = 4;
 /// A chunk is long enough to hide the trip to Python, and short enough for the workers to end together.
-constexpr double kChunkNanos = 10e6;
+constexpr size_t kChunkNanos = 25'000'000;
+constexpr int64_t kSlowChunkNanos = 1'000'000'000;
+constexpr size_t kChunksPerWorker = 16;
 constexpr size_t kChunkBytes = size_t{1} << 20;
 constexpr size_t kMaxChunkGrowth = 8;
 constexpr size_t kFirstChunkRows = 1024;
@@ -94,6 +96,15 @@ class PythonRun {
   void want_chunks_of(size_t rows) {
     const size_t unit = function_.takes_batches() ? batch_rows_ : 1;
     chunk_rows_ = std::max<size_t>(rows / unit, 1) * unit;
+  }
+
+  /// After a chunk of `rows` has taken `nanos`.
+  void resize_chunks(size_t rows, int64_t nanos) {
+    const size_t done = rows_done_ += rows;
+    const size_t by_time = std::min<size_t>(rows * kChunkNanos / (nanos + 1), rows * kMaxChunkGrowth);
+    // On a busy machine even one row takes long, and smaller chunks would only make that worse.
+    want_chunks_of(nanos > kSlowChunkNanos ? rows / 2
+                                           : std::max(by_time, done / (kChunksPerWorker * workers_)));
   }
 
   void feed() {
@@ -204,9 +215,7 @@ class PythonRun {
     run(task, [&]() -> std::vector<Batch> {
       if (const size_t rows = std::exchange(task.unsent_rows, 0); rows > 0) {
         require_answered(task, false);
-        const double speed = kChunkNanos / static_cast<double>(now_nanos() - sent_at + 1);
-        want_chunks_of(
-            static_cast<size_t>(static_cast<double>(rows) * std::min<double>(speed, kMaxChunkGrowth)));
+        resize_chunks(rows, now_nanos() - sent_at);
         exchange_.end(std::exchange(task.piece, nullptr), nullptr);
         task.piece = exchange_.take_piece();
         if (!task.piece || task.piece->partition != partition) return {};
@@ -273,6 +282,7 @@ class PythonRun {
   Schema schema_;
   size_t batch_rows_;
   std::atomic<size_t> chunk_rows_;
+  std::atomic<size_t> rows_done_ = 0;
   PythonExchange exchange_;
   std::once_flag start_;
   std::jthread feeder_;

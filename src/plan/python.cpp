@@ -59,7 +59,8 @@ std::string PythonTask::description() const {
   const auto describe = [](const ExprPtr& expr) {
     const PythonCall& call = *expr->as<PythonCall>();
     const auto type_of = [](const ExprPtr& argument) { return type_to_json(argument->type); };
-    return str_cat(R"({"kind":)", call.function.eval_type, R"(,"version":)",
+    return str_cat(R"({"kind":)", call.function.eval_type, R"(,"iterates":)",
+                   call.function.iterates() ? "true" : "false", R"(,"version":)",
                    json_string(call.function.version), R"(,"type":)", type_to_json(call.function.type),
                    R"(,"arguments":[)", str_join(call.arguments, ",", type_of), R"(],"keywords":[)",
                    str_join(call.keywords, ",", json_string), R"(],"details":)", call.function.details, "}");

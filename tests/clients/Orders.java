@@ -38,7 +38,7 @@ public class Orders {
     try {
       orders.select("missing").collect();
     } catch (Exception error) {
-      System.out.println(((AnalysisException) error).getCondition());
+      System.out.println(error instanceof AnalysisException && error.getMessage().contains("UNRESOLVED_COLUMN"));
     }
     spark.stop();
   }

@@ -15,7 +15,8 @@ start = datetime.datetime(2025, 1, 1, tzinfo=datetime.UTC)
 rows = [(n, n % 3, start + datetime.timedelta(days=n), n % 7 * 1.25) for n in range(60)]
 spark.createDataFrame(rows, "id int, store int, at timestamp, price double").write.csv(path, header=True)
 orders = spark.read.csv(path, header=True, inferSchema=True).cache()
-stores = spark.createDataFrame(pd.DataFrame({"store": [0, 1, 2], "city": ["Oslo", "Graz", "Cork"]}))
+stores = spark.createDataFrame(pd.DataFrame({"store": [0, 1, 2], "town": ["Oslo", "Graz", "Cork"]}))
+stores = stores.withColumnsRenamed({"town": "city"})
 print(orders.dtypes, orders.count())
 
 

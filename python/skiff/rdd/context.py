@@ -69,6 +69,7 @@ class SparkContext:
     _checkpoint_folder: str | None = None
     startTime: int
     uiWebUrl = None
+    _jvm = None  # PySpark 3.5 looks here for one.
     pythonVer = f"{sys.version_info.major}.{sys.version_info.minor}"
     _other_sessions: list[Any]
 

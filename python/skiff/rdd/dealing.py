@@ -1,7 +1,9 @@
 """The arithmetic by which Spark deals out and samples items, which shows in a program's results."""
 
+import itertools
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 _DEALT_TOGETHER = 10
@@ -33,6 +35,18 @@ def _first_draw(seed: int, bound: int) -> int:
     state ^= state >> 35
     bits = (state ^ state << 4) & (1 << 31) - 1
     return bits * bound >> 31 if bound.bit_count() == 1 else bits % bound
+
+
+@lru_cache(maxsize=16)
+def partition_keys(count: int) -> list[int]:
+    """For each of `count` partitions, an INT that `repartition` sends there."""
+    keys: dict[int, int] = {}
+    for key in itertools.count():
+        hashed = _murmur3(key.to_bytes(4, "little"), 42)
+        keys.setdefault((hashed - (hashed >> 31 << 32)) % count, key)
+        if len(keys) == count:
+            break
+    return [keys[partition] for partition in range(count)]
 
 
 def deal_out(count: int, index: int, items: Iterator[Any]) -> Iterator[tuple[int, Any]]:

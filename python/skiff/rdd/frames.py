@@ -26,7 +26,7 @@ def to_rdd(frame: Any) -> RDD:
         for batch in batches:
             yield from with_known(
                 conversions().ArrowTableToRowsConversion.convert,
-                pa.table(batch),
+                pa.Table.from_batches([batch]),
                 schema,
                 binary_as_bytes=as_bytes,
             )

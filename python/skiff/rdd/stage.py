@@ -1,6 +1,6 @@
 """The work between two shuffles: a DataFrame, and a Python function over each of its partitions.
 
-Between stages, items travel as rows of `partition` and `items`, a pickled list.
+Between stages, items travel as rows of `items`, a pickled list, and `partition`, by which they are shuffled.
 """
 
 import pickle
@@ -13,6 +13,8 @@ from typing import Any
 import pyarrow as pa
 from pyspark import TaskContext, cloudpickle
 from pyspark.sql.types import BinaryType, IntegerType, StructType
+
+from skiff.rdd.dealing import partition_keys
 
 Step = Callable[[int, Iterator[Any]], Iterable[Any]]
 """Takes a partition's number and its items."""
@@ -39,6 +41,10 @@ def _decode(_: int, batches: Iterable[pa.RecordBatch]) -> Iterator[Any]:
             yield from pickle.loads(items.as_py())
 
 
+def _unpickled(rows: Iterable[Any]) -> Iterator[Any]:
+    return (item for row in rows for item in pickle.loads(row["items"]))
+
+
 def _whole(index: int, items: Iterator[Any]) -> Iterator[pa.RecordBatch]:
     return (_encode([(index, chunk)]) for chunk in chunks(items))
 
@@ -50,9 +56,10 @@ class Stage:
 
     @staticmethod
     def of_lists(session: Any, partitions: list[list[Any]]) -> "Stage":
-        batch = _encode((index, chunk) for index, items in enumerate(partitions) for chunk in chunks(items))
-        frame = session.createDataFrame(pa.table(batch) if len(batch) else [], _SCHEMA)
-        return Stage(frame.repartitionById(len(partitions), "partition"))
+        pairs = zip(partition_keys(len(partitions)), partitions, strict=True)
+        batch = _encode((key, chunk) for key, items in pairs for chunk in chunks(items))
+        frame = session.createDataFrame([tuple(row.values()) for row in batch.to_pylist()], _SCHEMA)
+        return Stage(frame.repartition(len(partitions), "partition"))
 
     def then(self, step: Step) -> "Stage":
         return Stage(self.frame, (*self.steps, step))
@@ -76,22 +83,28 @@ class Stage:
 
     def kept(self) -> "Stage":
         """Runs it now. The engine keeps the items, and spills them if need be."""
-        return Stage(self.encoded().localCheckpoint())
+        frame = self.encoded()
+        try:
+            return Stage(frame.localCheckpoint())
+        except (AttributeError, NotImplementedError):  # PySpark 3.5
+            return Stage(frame.cache())
 
     def shuffled(self, count: int) -> "Stage":
         """Takes pairs of a new partition and an item."""
+
+        keys = partition_keys(count)
 
         def scatter(_: int, pairs: Iterator[tuple[int, Any]]) -> Iterator[pa.RecordBatch]:
             for chunk in chunks(pairs, _SHUFFLE_ITEMS):
                 lists = defaultdict(list)
                 for partition, item in chunk:
                     lists[partition].append(item)
-                yield _encode(lists.items())
+                yield _encode((keys[partition], items) for partition, items in lists.items())
 
-        return Stage(self.to_frame(scatter, _SCHEMA).repartitionById(count, "partition")).kept()
+        return Stage(self.to_frame(scatter, _SCHEMA).repartition(count, "partition")).kept()
 
     def collect(self, only: range | None = None) -> list[Any]:
-        return list(_decode(0, self.to_frame(_whole, _SCHEMA, only).toArrow().to_batches()))
+        return list(_unpickled(self.to_frame(_whole, _SCHEMA, only).collect()))
 
     def stream(self) -> Iterator[Any]:
-        return (item for row in self.encoded().toLocalIterator() for item in pickle.loads(row["items"]))
+        return _unpickled(self.encoded().toLocalIterator())

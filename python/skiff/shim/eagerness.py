@@ -81,7 +81,7 @@ def _is_worth_checking(node: Any) -> bool:
 
 def _on_new_frame(frame: Any) -> None:
     node = frame._plan
-    if isinstance(node, plan.Limit | plan.ShowString):  # Mostly about to run.
+    if node is None or isinstance(node, plan.Limit | plan.ShowString):  # These are mostly about to run.
         return
     if isinstance(node, plan.Read | plan.CachedRelation | plan.DataSource):
         _unpinned[node] = frame._session
@@ -92,6 +92,12 @@ def _on_new_frame(frame: Any) -> None:
     # Of the other leaves, some are commands to the catalog, which would run twice.
     elif (isinstance(node, plan.Read) or node._child) and _is_worth_checking(node):
         frame.schema  # noqa: B018
+
+
+def _with_plan(frame: Any, node: Any) -> Any:
+    frame._plan = node
+    _on_new_frame(frame)
+    return frame
 
 
 def _pin(leaf: Any, alias: str | None = None) -> None:
@@ -171,6 +177,9 @@ def apply() -> None:
         _on_new_frame(frame)
 
     DataFrame.__init__ = initialize_and_check  # type: ignore[method-assign, assignment]
+
+    if hasattr(DataFrame, "withPlan"):  # PySpark 3.5 sets the plan afterwards.
+        DataFrame.withPlan = classmethod(lambda cls, plan, session: _with_plan(cls(session), plan))  # type: ignore[arg-type]
 
     @_before(DataFrame, "__getattr__")
     def _(frame: Any, name: str) -> None:

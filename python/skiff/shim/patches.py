@@ -46,7 +46,10 @@ def _patch(owner: type, **members: Any) -> None:
 
 def _configure(session: SparkSession, settings: dict[str, str]) -> None:
     chosen = {key: value for key, value in settings.items() if key not in (*IGNORED, WAREHOUSE)}
-    if chosen:
+    if not hasattr(session.conf, "_set_all"):
+        for pair in chosen.items():
+            session.conf.set(*pair)
+    elif chosen:
         session.conf._set_all(chosen, silent=True)  # type: ignore[arg-type]
 
 
@@ -58,11 +61,16 @@ def _connect(placement: Placement) -> SparkSession:
     return session
 
 
+def _open_default_session() -> SparkSession | None:
+    session = SparkSession._default_session
+    return session if session and not session.is_stopped else None
+
+
 def _patch_builders(placement: Placement) -> None:
     def get_or_create(builder: Any) -> SparkSession:
         given = {key: str(value) for key, value in builder._options.items() if value is not None}
         with SparkSession._lock:
-            if session := SparkSession.getActiveSession() or SparkSession._get_default_session():
+            if session := SparkSession.getActiveSession() or _open_default_session():
                 _configure(session, given)
                 return session
             settings = placement.prepare(given)

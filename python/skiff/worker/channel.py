@@ -30,6 +30,7 @@ class Channel:
         self._socket = socket.socket(fileno=descriptor)
         self._memory = memoryview(mmap.mmap(memory, 0))
         self._free = len(self._memory) // 2
+        self._held = b""
         os.close(memory)
 
     def _fill(self, rest: memoryview) -> None:
@@ -53,7 +54,8 @@ class Channel:
         return buffer
 
     def send(self, letter: bytes, payload: bytes | pa.Buffer = b"") -> None:
-        self._socket.sendall(_HEADER.pack(letter[0], -1, len(payload)))
+        self._socket.sendall(self._held + _HEADER.pack(letter[0], -1, len(payload)))
+        self._held = b""
         if len(payload):
             self._socket.sendall(payload)
 
@@ -65,7 +67,8 @@ class Channel:
                 return
             yield pa.ipc.open_stream(stream).read_next_batch()
 
-    def send_batch(self, batch: pa.RecordBatch | pa.Table) -> None:
+    def send_batch(self, batch: pa.RecordBatch | pa.Table, *, at_once: bool) -> None:
+        """Unless `at_once`, the server may hear of it with the next message, and so wake once for both."""
         shared = pa.FixedSizeBufferWriter(pa.py_buffer(self._memory[self._free :]))
         try:
             _write(batch, shared)
@@ -74,5 +77,8 @@ class Channel:
             _write(batch, sink)
             self.send(b"O", sink.getvalue())
         else:
-            self._socket.sendall(_HEADER.pack(ord("O"), self._free, shared.tell()))
+            self._held += _HEADER.pack(ord("O"), self._free, shared.tell())
             self._free += -(-shared.tell() // _ALIGNMENT) * _ALIGNMENT
+            if at_once:
+                self._socket.sendall(self._held)
+                self._held = b""

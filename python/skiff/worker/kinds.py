@@ -67,7 +67,7 @@ def _run(task: Task, channel: Channel) -> None:
         if isinstance(output, str):
             channel.send(b"S", output.encode())
         else:
-            channel.send_batch(output)
+            channel.send_batch(output, at_once=task.iterates)
     for number, accumulator in _accumulatorRegistry.items():
         channel.send(b"A", cloudpickle.dumps((number, accumulator._value)))
 

@@ -12,7 +12,7 @@ _CLASSES: dict[type, type | tuple[type, ...]] = {
     types.FloatType: float,
     types.DoubleType: float,
     types.DateType: datetime.date,
-    types.TimeType: datetime.time,
+    **({types.TimeType: datetime.time} if hasattr(types, "TimeType") else {}),
     types.TimestampType: datetime.datetime,
     types.TimestampNTZType: datetime.datetime,
     types.DayTimeIntervalType: datetime.timedelta,

@@ -36,8 +36,8 @@ def reader(kind: types.DataType, task: Task) -> Callable[[pa.Array, str], pd.Ser
             series = column.to_pandas(types_mapper=pd.ArrowDtype).astype(str(column.type).title())
         elif isinstance(kind, _NUMBERS):
             return pd.Series(column.to_numpy(zero_copy_only=False), name=name, copy=False)
-        elif isinstance(kind, types.BooleanType):
-            series = column.to_pandas()
+        elif isinstance(kind, types.BooleanType | types.StringType):
+            series = column.to_pandas(deduplicate_objects=False)
         else:
             series = convert(column.to_pandas(coerce_temporal_nanoseconds=True, integer_object_nulls=True))
         series.name = name
@@ -48,7 +48,7 @@ def reader(kind: types.DataType, task: Task) -> Callable[[pa.Array, str], pd.Ser
 
 def writer(kind: types.DataType, task: Task) -> Callable[[Any], pa.Array]:
     """Gives a function of a series. NaN becomes null."""
-    wanted, safe = arrow_type(kind), is_safe(task)
+    wanted, safe, is_text = arrow_type(kind), is_safe(task), isinstance(kind, types.StringType)
     exact = np.dtype(wanted.to_pandas_dtype()) if isinstance(kind, _NUMBERS) else None
     convert = with_known(
         _create_converter_from_pandas,
@@ -64,7 +64,11 @@ def writer(kind: types.DataType, task: Task) -> Callable[[Any], pa.Array]:
         if isinstance(series.dtype, pd.CategoricalDtype):
             series = series.astype(series.dtype.categories.dtype)
         series = convert(series)
-        nulls = None if hasattr(series.array, "__arrow_array__") else series.isna()
+        nulls = (
+            None
+            if series.dtype == object and is_text or hasattr(series.array, "__arrow_array__")
+            else series.isna()
+        )
         try:
             array = pa.Array.from_pandas(series, nulls, wanted, safe)
         except pa.ArrowInvalid:

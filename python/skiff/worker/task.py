@@ -73,6 +73,7 @@ class Task:
         self._described: list[dict[str, Any]] = fields["calls"]
         self._commands = list(islice(commands, len(self._described)))
         self.kind: int = self._described[0]["kind"]
+        self.iterates: bool = self._described[0]["iterates"]
         self.partition: int = fields["partition"]
         self.settings: dict[str, str] = fields["settings"]
 
