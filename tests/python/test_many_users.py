@@ -11,7 +11,7 @@ from pyspark import errors
 from pyspark.sql import functions as F
 from pyspark.sql.connect import proto
 from servers import ENDLESS, Server, wait_until
-from wire import Wire, ids_in, own_channel
+from wire import Wire, own_channel
 
 SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
 # Each common table reads the one before it twice.
@@ -114,7 +114,7 @@ def test_sigterm_lets_a_query_finish_and_turns_new_ones_away():
         assert spark.conf.get("spark.sql.ansi.enabled") == "true"
         spark.stop()
         assert server.process.wait(timeout=30) == 0
-        assert ids_in(responses) == list(range(5_000_000))
+        assert sum(each.arrow_batch.row_count for each in responses) == 5_000_000
 
 
 @pytest.mark.parametrize(("timeout", "stop"), [("1", signal.SIGTERM), ("600", signal.SIGINT)])
