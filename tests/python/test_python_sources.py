@@ -44,4 +44,5 @@ def test_a_write_commits_or_aborts(spark, tmp_path):
     with pytest.raises(PythonException, match="ZeroDivisionError"):
         spark.range(0, 2, 1, 2).write.format("Totals").mode("append").save()
     assert (tmp_path / "committed").read_text() == "[6, 3]"
-    assert (tmp_path / "aborted").read_text() == "[None, 6]"
+    # Spark does not wait for the other partition, so it may have no message for that either.
+    assert (tmp_path / "aborted").read_text() in ("[None, 6]", "[None, None]")

@@ -21,9 +21,10 @@ def test_programs_print_what_spark_prints(name, tmp_path):
 
 
 def test_workers_find_modules_and_files(tmp_path):
+    # Spark prints the same, but finds `beside` only if it is among the --py-files.
     (tmp_path / "beside.py").write_text("WORD = 'beside'")
     (tmp_path / "note.txt").write_text("note")
-    (tmp_path / "job.conf").write_text("# A comment\nmy.first one\nmy.second = lost\n")
+    (tmp_path / "job.conf").write_text("# A comment\nspark.my.first one\nspark.my.second = lost\n")
     with zipfile.ZipFile(tmp_path / "library.zip", "w") as archive:
         archive.writestr("zipped.py", "WORD = 'zipped'")
     (tmp_path / "job.py").write_text(
@@ -35,7 +36,8 @@ def words(_):
     print("from a worker")
     starts = [open(SparkFiles.get(name)).read(4) for name in ("note.txt", "lib/zipped.py")]
     return beside.WORD, zipped.WORD, *starts
-print(*spark.sparkContext.range(1).map(words).first(), *map(spark.conf.get, ("my.first", "my.second")))
+settings = map(spark.conf.get, ("spark.my.first", "spark.my.second"))
+print(*spark.sparkContext.range(1).map(words).first(), *settings)
 """
     )
     (tmp_path / "spill").mkdir()
@@ -44,7 +46,7 @@ print(*spark.sparkContext.range(1).map(words).first(), *map(spark.conf.get, ("my
         *("--archives", f"{tmp_path}/library.zip#lib", "--properties-file", tmp_path / "job.conf"),
         *(
             "--conf",
-            "my.second=two",
+            "spark.my.second=two",
             "--packages",
             "a:b:1",
             "--spill-dir",

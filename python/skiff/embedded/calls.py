@@ -8,9 +8,17 @@ from types import ModuleType
 from typing import Any
 
 # These do not work in a subinterpreter, and may crash it if they are so much as imported.
-sys.modules.update(dict.fromkeys(("numpy", "pandas", "pyarrow", "grpc"), None))  # type: ignore[arg-type]
-# Nor does this, which PySpark imports for its own workers.
-sys.modules["faulthandler"] = ModuleType("faulthandler")
+_BLOCKED = ["numpy", "pandas", "pyarrow", "grpc"]
+if sys.version_info < (3, 13):
+    _BLOCKED += ["_datetime", "_decimal", "_zoneinfo"]  # Python has slower modules in their place.
+sys.modules.update(dict.fromkeys(_BLOCKED, None))  # type: ignore[arg-type]
+# Nor do these in every release. PySpark imports them for its own workers, and for the sizes of C's integers.
+_STAND_INS = {name: ModuleType(name) for name in ("faulthandler", "cProfile", "ctypes")}
+_SIZES = {"byte": 1, "short": 2, "int": 4, "long": 8, "longlong": 8}
+vars(_STAND_INS["ctypes"]).update(
+    {f"c_{sign}{name}": size for name, size in _SIZES.items() for sign in ("", "u")}, c_wchar=4, sizeof=int
+)
+sys.modules.update(_STAND_INS)
 sys.stdout = sys.stderr
 
 from pyspark.accumulators import _accumulatorRegistry  # noqa: E402
@@ -18,6 +26,9 @@ from pyspark.sql import types  # noqa: E402
 
 from skiff.worker.lenient import BITS, fit  # noqa: E402
 from skiff.worker.task import Task  # noqa: E402
+
+for _name in _STAND_INS:
+    del sys.modules[_name]
 
 _LENIENT = 100
 
