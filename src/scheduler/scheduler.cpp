@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "errors/spark_error.h"
+#include "memory/resident.h"
 
 namespace skiff {
 int64_t now_nanos() {
@@ -59,9 +60,17 @@ std::vector<std::shared_ptr<Scheduler::Queue>>::iterator Scheduler::choose() {
 }
 
 void Scheduler::work() {
+  constexpr std::chrono::milliseconds kIdleBeforeReturningMemory(700);
   std::unique_lock lock(mutex_);
-  while (true) {
-    wake_.wait(lock, [&] { return stopping_ || !ready_.empty(); });
+  const auto is_wanted = [&] { return stopping_ || !ready_.empty(); };
+  for (bool has_worked = false;; has_worked = true) {
+    // Only its own thread can give back the pages that the allocator keeps for a worker.
+    if (has_worked && !wake_.wait_for(lock, kIdleBeforeReturningMemory, is_wanted)) {
+      lock.unlock();
+      return_free_memory();
+      lock.lock();
+    }
+    wake_.wait(lock, is_wanted);
     if (ready_.empty()) return;
     const auto neediest = choose();
     const std::shared_ptr<Queue> queue = *neediest;
