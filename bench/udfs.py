@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 from google._upb import _message
 from pyspark import cloudpickle
+from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
@@ -119,7 +120,13 @@ def time_programs(engine: str, threads: int, repeats: int) -> dict[str, float]:
     _message.SetAllowOversizeProtos(True)  # The client cannot encode so deep a plan otherwise.
     with serve(engine, threads) as server:
         spark = server.connect()
-        seconds = {f"{_CHAIN_STEPS} withColumn steps": _best_seconds(lambda: _chain(spark), repeats)}
+        spark.client.set_retry_policies([])  # The client would wait ten minutes for a server that has died.
+        name = f"{_CHAIN_STEPS} withColumn steps"
+        try:
+            seconds = {name: _best_seconds(lambda: _chain(spark), repeats)}
+        except PySparkException as error:
+            print(f"{engine} cannot run {name}: {str(error).strip()[:200]}", file=sys.stderr)
+            seconds = {name: math.nan}
         spark.stop()
     if engine != "sail":
         seconds["small job"] = _best_seconds(lambda: _submit(engine), repeats)
@@ -135,7 +142,8 @@ def _chain(spark: SparkSession) -> None:
 
 
 def _submit(engine: str) -> None:
+    # The client of this process has set that, and spark-submit's driver would look for a server.
+    environment = {key: value for key, value in os.environ.items() if key != "SPARK_CONNECT_MODE_ENABLED"}
+    command = [*submit_command(engine), str(_JOB.resolve()), "1000"]
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            [*submit_command(engine), _JOB.resolve(), "1000"], cwd=folder, check=True, capture_output=True
-        )
+        subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
