@@ -1,4 +1,6 @@
 #pragma once
+#include <spark/connect/commands.pb.h>
+
 #include "connect/proto.h"
 
 // What clients of Spark 3.5 put in fields that later ones have replaced.

@@ -51,7 +51,7 @@ def test_a_flag_outranks_its_variable():
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
-        (["sql"], "-e"),
+        (["sql", "-e", "SELECT 1", "-f", __file__], "-e"),
         (["sql", "-f", "absent.sql"], "absent.sql"),
         (["sql", "-e", "SELECT 1", "--memory-limit", "plenty"], "--memory-limit"),
         (["sql", "-e", "SELECT 1", "--threads", "0"], "--threads"),
