@@ -60,8 +60,9 @@ def beside_best(title: str, seconds: Figures) -> str:
     common = [row for row in first if all(column.get(row, 0) > 0 for column in seconds.values())]
     totals = {engine: sum(column[row] for row in common) for engine, column in seconds.items()}
     worst = ", ".join(f"{row} {ratios[row]:.2f}" for row in sorted(ratios, key=ratios.__getitem__)[:12])
+    mean = statistics.geometric_mean(ratios.values())
     return (
-        f"{title}: the best other engine takes {statistics.geometric_mean(ratios.values()):.2f} times as long,"
+        f"{title}: the best other engine takes {mean:.2f} times as long,"
         f" by the geometric mean. Lowest: {worst}.\nOn the {len(common)} that all ran: "
         + ", ".join(f"{engine} {total:.2f} s" for engine, total in totals.items())
     )
