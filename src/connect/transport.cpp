@@ -19,6 +19,7 @@
 #include "errors/spark_error.h"
 #include "monitor/log.h"
 #include "monitor/query_record.h"
+#include "memory/resident.h"
 
 namespace skiff {
 namespace {
@@ -110,6 +111,7 @@ class Transport::Impl : public grpc::Service {
       GrpcCall call(*context, *stream);
       try {
         handle(call);
+        share_thread_memory();
         return grpc::Status::OK;
       } catch (const RpcFailure& failure) {
         return {static_cast<grpc::StatusCode>(failure.code), failure.message, failure.details};

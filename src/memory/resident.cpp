@@ -68,6 +68,12 @@ void return_free_memory() {
   ::malloc_trim(0);
 }
 
+void share_thread_memory() {
+#ifdef SKIFF_MIMALLOC
+  mi_thread_done();  // The thread's next allocation starts it anew.
+#endif
+}
+
 void use_small_pages() {
   ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 #ifdef SKIFF_MIMALLOC

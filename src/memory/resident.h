@@ -14,6 +14,8 @@ int64_t proportional_bytes(pid_t process);
 std::vector<pid_t> descendants();
 /// Hands the allocators' unused pages back to the kernel.
 void return_free_memory();
+/// Lets any thread return the pages that the allocator keeps for this one, which may now be idle for long.
+void share_thread_memory();
 /// Turns transparent huge pages off for this process and its descendants.
 void use_small_pages();
 }  // namespace skiff
