@@ -51,4 +51,25 @@ bool may_be_true(const Expr& condition, const ColumnStatistics& statistics) {
   const auto* negation = condition.as<Not>();
   return negation == nullptr || !tests_column_for_null(*negation->child) || statistics.may_have_values;
 }
+
+std::optional<std::vector<Value>> sought_values(const Expr& condition) {
+  if (const auto* all = condition.as<And>()) {
+    for (const ExprPtr& term : all->terms) {
+      if (auto values = sought_values(*term)) return values;
+    }
+  }
+  Exprs operands;
+  if (const auto* in = condition.as<InList>(); in && in->value->is<ColumnRef>()) operands = in->list;
+  if (const auto* compare = condition.as<Compare>(); compare && compare->op == CompareOp::kEqual) {
+    if (compare->left->is<ColumnRef>()) operands = {compare->right};
+    if (compare->right->is<ColumnRef>()) operands = {compare->left};
+  }
+  std::vector<Value> values;
+  for (const ExprPtr& operand : operands) {
+    const auto* literal = operand->as<Literal>();
+    if (!literal) return std::nullopt;
+    if (!literal->value.is_null()) values.push_back(literal->value);
+  }
+  return operands.empty() ? std::nullopt : std::optional(values);
+}
 }  // namespace skiff

@@ -7,6 +7,7 @@
 #include "eval/predicates.h"
 #include "exec/pruning.h"
 #include "plan/expressions.h"
+#include "plan/scan_hints.h"
 #include "vector/builder.h"
 #include "vector/rearrange.h"
 #include "vector/simd.h"
@@ -186,6 +187,10 @@ ScanColumn scan_column(const Scan& scan, size_t column, const std::vector<ScanFi
                            : may_be_true(*filter.condition, statistics);
     });
   };
+  for (const ScanFilter& filter : own) {
+    if (auto values = filter.condition ? sought_values(*filter.condition) : std::nullopt)
+      result.may_match = SoughtValues{std::move(result.may_match), std::move(*values)};
+  }
   return result;
 }
 }  // namespace

@@ -33,8 +33,7 @@ const FileFormat& file_format(std::string_view name) {
       found != kFileFormats.end()) {
     return *found;
   }
-  constexpr std::array<std::string_view, 7> kSparkFormats{"csv",        "json", "text", "xml",
-                                                          "binaryfile", "jdbc", "noop"};
+  constexpr std::array<std::string_view, 4> kSparkFormats{"image", "libsvm", "jdbc", "noop"};
   if (std::ranges::contains(kSparkFormats, lower)) throw unsupported(str_cat("the ", lower, " format"));
   throw SparkError(ErrorKind::kSpark, "DATA_SOURCE_NOT_FOUND",
                    str_cat("There is no data source named \"", name, "\"."),
@@ -42,7 +41,9 @@ const FileFormat& file_format(std::string_view name) {
 }
 
 bool same_name(std::string_view left, std::string_view right, bool case_sensitive) {
-  return left == right ||
-         (!case_sensitive && left.size() == right.size() && ascii_lower(left) == ascii_lower(right));
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter;
+  };
+  return case_sensitive ? left == right : std::ranges::equal(left, right, {}, lower, lower);
 }
 }  // namespace skiff

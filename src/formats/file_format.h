@@ -44,6 +44,8 @@ class FileSink {
  public:
   virtual ~FileSink() = default;
   virtual void append(std::unique_ptr<Writer::Chunk> chunk) = 0;
+  /// About the memory that `finish` would free.
+  virtual size_t held_bytes() const { return 0; }
   virtual void finish() = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "errors/spark_error.h"
+
 namespace skiff {
 namespace {
 constexpr int64_t kSkippedDays = 10;
@@ -51,5 +53,11 @@ int64_t instant_to_julian(int64_t micros, const TimeZone& zone) {
   if (micros >= kFirstUnambiguousMicros) return micros;
   return shifted_exactly(with_day_rebased(zone.to_local(micros), day_to_julian),
                          -standard_offset_micros(zone));
+}
+
+void refuse_ancient_value() {
+  throw SparkError(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME",
+                   "The file has a date before 1582-10-15 or a timestamp before 1900, and does not say which "
+                   "calendar it uses. Set the rebase mode to LEGACY or CORRECTED.");
 }
 }  // namespace skiff

@@ -14,4 +14,6 @@ int64_t day_to_julian(int64_t day);
 /// Both throw std::runtime_error if the result is out of range.
 int64_t instant_from_julian(int64_t micros, const TimeZone& zone);
 int64_t instant_to_julian(int64_t micros, const TimeZone& zone);
+/// For the rebase mode EXCEPTION, in reading.
+[[noreturn]] void refuse_ancient_value();
 }  // namespace skiff

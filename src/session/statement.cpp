@@ -7,12 +7,15 @@
 #include "catalog/search_path.h"
 #include "catalog/text_context.h"
 #include "errors/spark_error.h"
+#include "memory/memory_manager.h"
 #include "monitor/query_record.h"
 #include "plan/plans.h"
 #include "plan/rewrite.h"
+#include "scheduler/scheduler.h"
 #include "session/known_settings.h"
 #include "session/planning_watch.h"
 #include "session/python_sources.h"
+#include "sources/write_buffer.h"
 
 namespace skiff {
 namespace {
@@ -130,6 +133,10 @@ std::vector<Batch> Statement::collect(const PlanPtr& plan) {
 
 void Statement::write(const PlanPtr& plan, FileWrite target) {
   target.schema = schema_of(*plan);
+  // A chunk for each thread and two more are in hand at once.
+  Engine& engine = session_.runtime.engine;
+  target.options.emplace(kWriteBufferOption,
+                         std::to_string(engine.memory().limit() / 4 / (engine.scheduler().threads() + 2)));
   const std::unique_ptr<Writer> writer = open_file_writer(target, settings_);
   if (writer) with_query(optimized(plan, true), [&](Query& query) { query.write(*writer); });
 }

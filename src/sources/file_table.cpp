@@ -3,18 +3,24 @@
 
 #include "errors/spark_error.h"
 #include "formats/merged_statistics.h"
+#include "formats/read_failure.h"
 #include "formats/row_index.h"
 #include "sources/absent_columns.h"
+#include "sources/deferred_file.h"
 #include "sources/file_source.h"
 #include "sources/files_scan.h"
-#include "sources/read_failure.h"
 #include "sources/schema_merge.h"
+#include "sources/unread_fields.h"
 #include "storage/parallel_calls.h"
 
 namespace skiff {
 namespace {
 /// Estimates come from at most this many files, spread over the table.
 constexpr size_t kSampledFiles = 32;
+/// Of more files than that, those up to this size are each read by one thread, from its footer on.
+constexpr int64_t kSmallFileBytes = 4 << 20;
+/// Of such files, a table keeps the footers of as many as have this many columns together.
+constexpr size_t kKeptFileColumns = 20'000;
 
 ColumnStatistics statistics_of_constant(const Value& value) {
   return {.min = value, .max = value, .may_have_nulls = value.is_null(), .may_have_values = !value.is_null()};
@@ -40,9 +46,7 @@ class FileTable final : public Table {
         settings_(options.settings().overrides),
         options_(read.options),
         packing_(file_packing(options)),
-        ignored_{
-            .corrupt = options.flag({"ignoreCorruptFiles", "spark.sql.files.ignoreCorruptFiles"}, false),
-            .missing = options.flag({"ignoreMissingFiles", "spark.sql.files.ignoreMissingFiles"}, false)},
+        ignored_(IgnoredFailures::of(options)),
         reopen_(read.reopen) {
     const bool case_sensitive = options.settings().case_sensitive;
     if (read.schema) schema_ = Type::structure(*read.schema).as_nullable().fields();
@@ -76,7 +80,8 @@ class FileTable final : public Table {
   }
 
   TablePtr reopened() const { return reopen_ ? reopen_() : nullptr; }
-  Schema fact_columns() const { return file_fact_columns(format_->name == "parquet"); }
+  Schema fact_columns() const { return file_fact_columns(is_parquet()); }
+  bool is_parquet() const { return format_->name == "parquet"; }
   const Schema& partition_columns() const { return layout_.columns; }
 
   const Schema& schema() const override { return schema_; }
@@ -143,10 +148,18 @@ class FileTable final : public Table {
       if (wanted) wanted_files.push_back(file);
     }
     std::vector<ScannedFile> files(wanted_files.size());
-    call_in_parallel(files.size(), [&](size_t i) {
+    std::vector<size_t> large;
+    for (size_t i = 0; i < files.size(); ++i) {
       const size_t file = wanted_files[i];
-      files[i] = {open_current(file), uri_of(file), &layout_.partitions[layout_.files[file].partition]};
-    });
+      files[i] = {nullptr, uri_of(file), &layout_.partitions[layout_.files[file].partition]};
+      if (is_small(file)) {
+        files[i].file = deferred_file(layout_.files[file].status, [this, file] { return load(file); });
+      } else {
+        large.push_back(i);
+      }
+    }
+    call_in_parallel(large.size(),
+                     [&](size_t i) { files[large[i]].file = open_current(wanted_files[large[i]]); });
     std::erase_if(files, [](const ScannedFile& file) { return !file.file; });
     return scan_files(std::move(files), std::move(file_columns), std::move(origins), packing_, ignored_);
   }
@@ -165,17 +178,30 @@ class FileTable final : public Table {
     return found - layout_.columns.begin();
   }
 
-  /// The metadata of the file as it is now, parsed again only if its size or time has changed.
-  /// Null after a failure that is ignored.
-  std::shared_ptr<const DataFile> open_current(size_t file, const char* subclass = "NO_HINT") const try {
+  /// Such a file is never cut into ranges.
+  bool is_small(size_t file) const {
+    return layout_.files.size() > kSampledFiles &&
+           std::cmp_less_equal(
+               layout_.files[file].status.size,
+               std::min({kSmallFileBytes, packing_.max_partition_bytes, packing_.open_cost_bytes}));
+  }
+
+  /// The metadata of the file as it is now. What was kept is parsed again if its size or time has changed.
+  std::shared_ptr<const DataFile> load(size_t file) const {
     const std::string& path = layout_.files[file].status.path;
     std::unique_lock lock(opened_mutex_);
     std::shared_ptr<const DataFile> opened = opened_[file];
     lock.unlock();
     if (opened && storage_->status(path) == opened->status()) return opened;
     opened = opener_(*storage_, path);
+    if (is_small(file) && file * (schema_.size() + 1) > kKeptFileColumns) return opened;
     lock.lock();
     return opened_[file] = opened;
+  }
+
+  /// Null after a failure that is ignored.
+  std::shared_ptr<const DataFile> open_current(size_t file, const char* subclass = "NO_HINT") const try {
+    return load(file);
   } catch (...) {
     ignored_.pass_or_rethrow(uri_of(file), subclass);
     return nullptr;
@@ -200,20 +226,30 @@ class FileTable final : public Table {
   void infer_schema(const Options& options) {
     const std::string setting = str_cat("spark.sql.", format_->name, ".mergeSchema");
     const bool merge = options.flag({.option = "mergeSchema", .setting = setting}, false);
-    if (merge)
-      call_in_parallel(layout_.files.size(),
-                       [&](size_t file) { open_current(file, "CANNOT_READ_FILE_FOOTER"); });
     bool found = false;
-    for (size_t file = 0; file < layout_.files.size() && (merge || !found); ++file) {
-      const std::shared_ptr<const DataFile> opened = open_current(file, "CANNOT_READ_FILE_FOOTER");
-      if (!opened) continue;
-      try {
-        schema_ = found ? merge_schemas(schema_, opened->schema(), options.settings().case_sensitive)
-                        : opened->schema();
-      } catch (...) {
-        rethrow_naming_file(uri_of(file), "CANNOT_READ_FILE_FOOTER");
+    // Footers are read some at a time, so that they need not all be held.
+    std::vector<std::optional<Schema>> schemas;
+    for (size_t first = 0; first < layout_.files.size() && (merge || !found); first += schemas.size()) {
+      schemas.assign(merge && found ? std::min<size_t>(layout_.files.size() - first, 256) : 1, std::nullopt);
+      const auto naming_file = [&](size_t i, FunctionRef<void()> step) {
+        try {
+          step();
+        } catch (...) {
+          rethrow_naming_file(uri_of(first + i), "CANNOT_READ_FILE_FOOTER");
+        }
+      };
+      call_in_parallel(schemas.size(), [&](size_t i) {
+        if (const auto opened = open_current(first + i, "CANNOT_READ_FILE_FOOTER"))
+          naming_file(i, [&] { schemas[i] = opened->schema(); });
+      });
+      for (size_t i = 0; i < schemas.size(); ++i) {
+        if (!schemas[i]) continue;
+        naming_file(i, [&] {
+          schema_ = std::exchange(found, true)
+                        ? merge_schemas(std::move(schema_), *schemas[i], options.settings().case_sensitive)
+                        : *schemas[i];
+        });
       }
-      found = true;
     }
     if (found) return;
     throw SparkError(
@@ -297,7 +333,7 @@ class TableWithFacts final : public Table {
     schema_.append_range(files_->fact_columns());
   }
 
-  TablePtr files() const { return files_; }
+  const std::shared_ptr<const FileTable>& files() const { return files_; }
   const Schema& schema() const override { return schema_; }
   std::string describe() const override { return files_->describe(); }
   double row_count() const override { return files_->row_count(); }
@@ -317,7 +353,37 @@ class TableWithFacts final : public Table {
   std::shared_ptr<const FileTable> files_;
   Schema schema_;
 };
+
+class TableWithUnreadFields final : public Table {
+ public:
+  TableWithUnreadFields(TablePtr table, std::map<size_t, Type> types)
+      : table_(std::move(table)), types_(std::move(types)) {}
+
+  const Schema& schema() const override { return table_->schema(); }
+  std::string describe() const override { return table_->describe() + " (some fields)"; }
+  double row_count() const override { return table_->row_count(); }
+  ColumnStatistics statistics(size_t ordinal) const override { return table_->statistics(ordinal); }
+  std::vector<std::string> input_files() const override { return table_->input_files(); }
+  std::unique_ptr<TableScan> scan(std::vector<ScanColumn> columns) const override {
+    for (ScanColumn& column : columns) {
+      if (const auto found = types_.find(column.ordinal); found != types_.end()) column.type = found->second;
+    }
+    return table_->scan(std::move(columns));
+  }
+
+ private:
+  TablePtr table_;
+  std::map<size_t, Type> types_;
+};
 }  // namespace
+
+TablePtr with_unread_fields(const TablePtr& table, std::map<size_t, Type> types) {
+  const auto* facts = dynamic_cast<const TableWithFacts*>(table.get());
+  const auto* files = facts ? facts->files().get() : dynamic_cast<const FileTable*>(table.get());
+  if (!files || !files->is_parquet()) return table;
+  types.erase(types.lower_bound(files->schema().size()), types.end());
+  return types.empty() ? table : std::make_shared<TableWithUnreadFields>(table, std::move(types));
+}
 
 TablePtr open_files(const FileRead& read, const SqlSettings& settings) {
   const Options options(read.options, settings);

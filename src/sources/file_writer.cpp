@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <mutex>
 #include <random>
 #include <set>
 #include <system_error>
@@ -9,6 +11,8 @@
 #include "sources/partition_folders.h"
 #include "sources/schema_merge.h"
 #include "sources/staged_folder.h"
+#include "sources/write_buffer.h"
+#include "storage/parallel_calls.h"
 #include "types/collation.h"
 #include "vector/key_table.h"
 #include "vector/packed_structs.h"
@@ -115,6 +119,7 @@ class FileWriter final : public Writer {
                                                .setting = "spark.sql.sources.partitionOverwriteMode"},
                                               {"static", "dynamic"}) == "dynamic" &&
                                !write.partition_by.empty()),
+        buffer_bytes_(std::max<int64_t>(options.number({kWriteBufferOption}, 32 << 20), 1)),
         uuid_(write_uuid()),
         staged_(target_, uuid_) {
     if (most_file_rows_ <= 0) most_file_rows_ = INT64_MAX;
@@ -122,7 +127,8 @@ class FileWriter final : public Writer {
   }
 
   size_t chunk_bytes() const override {
-    return encoder_->chunk_bytes() * (is_partitioned() ? kPartitionedChunkFactor : 1);
+    return std::min(encoder_->chunk_bytes() * (is_partitioned() ? kPartitionedChunkFactor : 1),
+                    buffer_bytes_);
   }
 
   std::unique_ptr<Chunk> encode(std::vector<Batch> batches) const override {
@@ -139,12 +145,16 @@ class FileWriter final : public Writer {
   void append(int32_t partition, std::unique_ptr<Chunk> chunk) override try {
     if (partition != partition_) finish_files();
     partition_ = partition;
-    for (Piece& piece : dynamic_cast<FolderChunks&>(*chunk).pieces) {
-      OpenFile& file = open_files_[piece.folder];
-      if (!file.sink || piece.rows > most_file_rows_ - file.rows) start_file(piece.folder, file);
-      file.rows += piece.rows;
-      file.sink->append(std::move(piece.encoded));
+    std::vector<Piece>& pieces = dynamic_cast<FolderChunks&>(*chunk).pieces;
+    std::vector<std::pair<OpenFile*, std::vector<Piece*>>> folders;  // Each one's pieces are adjacent.
+    for (Piece& piece : pieces) {
+      OpenFile* file = &open_files_[piece.folder];
+      if (folders.empty() || folders.back().first != file) folders.push_back({file, {}});
+      folders.back().second.push_back(&piece);
     }
+    call_in_parallel(folders.size(), [&](size_t i) {
+      for (Piece* piece : folders[i].second) append_piece(*piece, *folders[i].first);
+    });
   } catch (const std::system_error& error) {
     throw write_failure(write_.path, error);
   }
@@ -181,6 +191,7 @@ class FileWriter final : public Writer {
   };
   struct OpenFile {
     std::unique_ptr<FileSink> sink;
+    size_t held_bytes = 0;
     int64_t rows = 0;
     int64_t started = 0;  ///< Files so far in this folder and partition.
   };
@@ -240,20 +251,40 @@ class FileWriter final : public Writer {
     }
   }
 
+  /// Safe on many threads, for different files. Past a limit, a file is finished rather than kept open, and
+  /// further rows of its folder go to another.
+  void append_piece(Piece& piece, OpenFile& file) {
+    if (!file.sink || piece.rows > most_file_rows_ - file.rows) start_file(piece.folder, file);
+    file.rows += piece.rows;
+    file.sink->append(std::move(piece.encoded));
+    const size_t held = file.sink->held_bytes();
+    held_bytes_ += held - std::exchange(file.held_bytes, held);
+    if (is_partitioned() && held_bytes_ > 2 * buffer_bytes_ && held_bytes_ > held) finish_file(file);
+  }
+
   void start_file(const std::string& place, OpenFile& file) {
-    if (file.sink) file.sink->finish();
+    finish_file(file);
     const std::string folder = place.substr(0, place.rfind('/') + 1);
     const std::string name =
         str_cat(folder, "part-", zero_padded(partition_, 5), '-', uuid_, place.substr(folder.size()),
                 is_partitioned() ? ".c" : "-c", zero_padded(file.started++, 3), encoder_->extension());
     file.sink = encoder_->start(staged_.create(name));
     file.rows = 0;
+    const std::scoped_lock lock(mutex_);
     has_files_ = true;
     if (!folder.empty()) folders_.insert(folder.substr(0, folder.size() - 1));
   }
 
+  void finish_file(OpenFile& file) {
+    if (file.sink) std::exchange(file.sink, nullptr)->finish();
+    held_bytes_ -= std::exchange(file.held_bytes, 0);
+  }
+
   void finish_files() {
-    for (const auto& [folder, file] : open_files_) file.sink->finish();
+    std::vector<OpenFile*> files;
+    files.reserve(open_files_.size());
+    for (auto& [folder, file] : open_files_) files.push_back(&file);
+    call_in_parallel(files.size(), [&](size_t i) { finish_file(*files[i]); });
     open_files_.clear();
   }
 
@@ -264,9 +295,12 @@ class FileWriter final : public Writer {
   std::unique_ptr<FileEncoder> encoder_;
   int64_t most_file_rows_;
   bool replaces_only_written_;
+  size_t buffer_bytes_;
   std::string uuid_;
   StagedFolder staged_;
   int32_t partition_ = 0;
+  std::atomic<size_t> held_bytes_ = 0;
+  std::mutex mutex_;  ///< For the next two.
   bool has_files_ = false;
   std::set<std::string> folders_;
   std::map<std::string, OpenFile> open_files_;

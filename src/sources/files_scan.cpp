@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sources/read_failure.h"
+#include "formats/read_failure.h"
 #include "vector/builder.h"
 #include "vector/rearrange.h"
 
@@ -125,27 +125,45 @@ class FilesScan final : public TableScan {
 
   static int64_t size_of(const ScannedFile& file) { return static_cast<int64_t>(file.file->status().size); }
 
-  /// Cuts files into ranges of `partition_bytes`, and fills each partition with ranges while they fit.
-  void assign_partitions(int64_t partition_bytes, int64_t open_cost_bytes) {
-    int64_t filled = 0;
+  struct Range {
+    size_t file;
+    FileBlock block;
+    size_t first_split;
+    size_t end_split;
+  };
+
+  std::vector<Range> cut_into_ranges(int64_t range_bytes) const {
+    std::vector<Range> ranges;
     for (size_t file = 0; file < files_.size(); ++file) {
       if (!scans_[file]) continue;
       const FileScan& scan = *scans_[file];
       const int64_t size = size_of(files_[file]);
       size_t split = 0;
       for (int64_t begin = 0, end = 0; begin < size; begin = end) {
-        end = begin + std::min(partition_bytes, size - begin);
-        if (filled > 0 && filled + (end - begin) > partition_bytes) {
-          ++partitions_;
-          filled = 0;
-        }
-        filled += end - begin + open_cost_bytes;
-        for (; split < scan.split_count() && (end == size || std::cmp_less(scan.split_position(split), end));
-             ++split) {
-          splits_.push_back(
-              {.file = file, .split = split, .partition = partitions_ - 1, .block = {begin, end - begin}});
-        }
+        end = begin + std::min(range_bytes, size - begin);
+        const size_t first = split;
+        while (split < scan.split_count() && (end == size || std::cmp_less(scan.split_position(split), end)))
+          ++split;
+        ranges.push_back({file, {begin, end - begin}, first, split});
       }
+    }
+    return ranges;
+  }
+
+  /// Fills each partition with ranges while they fit, the longest first.
+  void assign_partitions(int64_t partition_bytes, int64_t open_cost_bytes) {
+    std::vector<Range> ranges = cut_into_ranges(partition_bytes);
+    std::ranges::stable_sort(ranges, std::greater(), [](const Range& range) { return range.block.length; });
+    int64_t filled = 0;
+    for (const Range& range : ranges) {
+      if (filled > 0 && filled + range.block.length > partition_bytes) {
+        ++partitions_;
+        filled = 0;
+      }
+      filled += range.block.length + open_cost_bytes;
+      for (size_t split = range.first_split; split < range.end_split; ++split)
+        splits_.push_back(
+            {.file = range.file, .split = split, .partition = partitions_ - 1, .block = range.block});
     }
   }
 

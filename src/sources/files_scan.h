@@ -1,8 +1,8 @@
 #pragma once
 #include "formats/file_format.h"
+#include "formats/read_failure.h"
 #include "sources/file_facts.h"
 #include "sources/partition_folders.h"
-#include "sources/read_failure.h"
 
 namespace skiff {
 /// The settings by which Spark packs files into partitions.
@@ -29,7 +29,7 @@ struct ScannedFile {
   const std::vector<Value>* partition_values;
 };
 
-/// A scan of some files in their order, packed into logical partitions as Spark packs them.
+/// A scan of some files, ordered and packed into logical partitions as Spark packs them.
 std::unique_ptr<TableScan> scan_files(std::vector<ScannedFile> files, std::vector<FileColumn> file_columns,
                                       std::vector<ColumnOrigin> origins, const FilePacking& packing,
                                       IgnoredFailures ignored);

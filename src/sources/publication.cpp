@@ -52,6 +52,7 @@ struct Publication {
     const std::unique_ptr<OutputFile> file = storage.create(draft);
     file->write({reinterpret_cast<const uint8_t*>(text.data()), text.size()});
     file->close();
+    storage.sync(draft);
     if (!storage.move_if_absent(draft, str_cat(folder, kJournal)))
       throw std::system_error(std::make_error_code(std::errc::file_exists), str_cat(folder, kJournal));
   }
@@ -99,6 +100,7 @@ void publish(const Storage& storage, const std::string& folder, const std::strin
     for (const PublicationStep& step : steps) {
       if (publication.make(step)) made.push_back(&step);
     }
+    storage.sync(folder);
   } catch (const std::system_error&) {
     for (const PublicationStep* step : std::views::reverse(made)) publication.undo(*step);
     storage.discard(str_cat(folder, kJournal));

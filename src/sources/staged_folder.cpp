@@ -3,6 +3,8 @@
 #include <set>
 #include <system_error>
 
+#include "storage/parallel_calls.h"
+
 namespace skiff {
 StagedFolder::StagedFolder(const Location& target, const std::string& unique)
     : storage_(target.storage),
@@ -16,8 +18,10 @@ StagedFolder::StagedFolder(const Location& target, const std::string& unique)
 StagedFolder::~StagedFolder() { storage_->discard(staging_); }
 
 std::unique_ptr<OutputFile> StagedFolder::create(const std::string& name) {
+  std::unique_ptr<OutputFile> file = storage_->create(str_cat(staging_, '/', name));
+  const std::scoped_lock lock(names_mutex_);
   names_.push_back(name);
-  return storage_->create(str_cat(staging_, '/', name));
+  return file;
 }
 
 bool StagedFolder::publish_if_absent() {
@@ -25,6 +29,8 @@ bool StagedFolder::publish_if_absent() {
 }
 
 std::vector<FolderLock> StagedFolder::lock_target() const {
+  // Else a power cut could keep the moves, and so drop the old files, but lose the bytes of the new ones.
+  call_in_parallel(names_.size(), [&](size_t i) { storage_->sync(str_cat(staging_, '/', names_[i])); });
   std::vector<FolderLock> locks = lock_whole_folder(*storage_, target_, LockMode::kExclusive);
   // Another write's overwrite takes along what was staged inside the folder.
   for (const std::string& name : names_) {

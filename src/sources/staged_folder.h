@@ -1,4 +1,6 @@
 #pragma once
+#include <mutex>
+
 #include "errors/spark_error.h"
 #include "sources/publication.h"
 
@@ -13,7 +15,7 @@ class StagedFolder {
   StagedFolder& operator=(const StagedFolder&) = delete;
   ~StagedFolder();
 
-  /// `name` is relative to the folder.
+  /// `name` is relative to the folder. Safe on many threads at once.
   std::unique_ptr<OutputFile> create(const std::string& name);
   /// Publishes the files as a new folder. False, with nothing done, if something is at the target.
   [[nodiscard]] bool publish_if_absent();
@@ -25,7 +27,7 @@ class StagedFolder {
   void publish_replacing_subfolders(const std::vector<std::string>& superseded);
 
  private:
-  /// Locks the target, and checks that the staged files are still there.
+  /// Syncs the staged files, locks the target, and checks that they are still there.
   std::vector<FolderLock> lock_target() const;
   void publish_steps(const std::vector<PublicationStep>& steps);
 
@@ -33,6 +35,7 @@ class StagedFolder {
   std::string target_;
   std::string beside_;  ///< A hidden name next to the target.
   std::string staging_;
+  std::mutex names_mutex_;
   std::vector<std::string> names_;
 };
 

@@ -164,6 +164,14 @@ class LocalStorage final : public Storage {
     std::filesystem::rename(aside, from);
   }
 
+  void sync(const std::string& path) const override {
+    const Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    // A folder may be writable and not readable, and some file systems have no way to sync.
+    if ((descriptor.get() < 0 || ::fsync(descriptor.get()) != 0) && errno != EACCES && errno != EINVAL &&
+        errno != ENOTSUP)
+      fail_on(path);
+  }
+
   void discard(const std::string& path) const noexcept override {
     std::error_code ignored;
     std::filesystem::remove_all(path, ignored);

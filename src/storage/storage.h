@@ -59,6 +59,8 @@ class Storage {
   [[nodiscard]] virtual bool move_if_absent(const std::string& from, const std::string& to) const = 0;
   /// Puts `from` in the place of `to`, which exists, and leaves what was there at `from`.
   virtual void exchange(const std::string& from, const std::string& to) const = 0;
+  /// Returns once a file's bytes, or the names in a folder, would outlast a power cut.
+  virtual void sync(const std::string& path) const = 0;
   /// Removes a file, or a folder with all that is in it. What cannot be removed stays.
   virtual void discard(const std::string& path) const noexcept = 0;
   /// Waits for other threads and processes that lock it. Null if it is no folder that can be locked.

@@ -4,6 +4,7 @@
 
 #include "codecs/byte_masks.h"
 #include "codecs/scalar_spelling.h"
+#include "codecs/text_output.h"
 
 namespace skiff {
 namespace {
@@ -78,37 +79,89 @@ CsvEncoder::CsvEncoder(const CsvOptions& options) : options_(options) {
                       !options.timestamp_ntz.is_given;
 }
 
-void CsvEncoder::encode(std::span<const VectorPtr> columns, RowIndex row, std::string& out) const {
+void CsvEncoder::encode_field(const Vector& flat, RowIndex row, bool first, std::string& out) const {
   const CsvOptions& options = options_;
+  if (flat.is_null(row)) return write_csv_field(options.null_value, first, options, out);
+  if (has_bare_scalars_ && flat.physical != Physical::kString && flat.type.id() <= TypeId::kTimestampNtz)
+    return spell_scalar(flat, row, options, out);
   std::string scratch;
+  if (!flat.type.is(TypeId::kString)) append_csv_text(flat, row, options, scratch);
+  std::string_view text = flat.type.is(TypeId::kString) ? flat.data<StringView>()[row].view() : scratch;
+  while (options.trims_leading && !text.empty() && static_cast<unsigned char>(text.front()) <= ' ')
+    text.remove_prefix(1);
+  while (options.trims_trailing && !text.empty() && static_cast<unsigned char>(text.back()) <= ' ')
+    text.remove_suffix(1);
+  if (text.empty() && options.empty_value == "\"\"") {
+    out += options.empty_value;
+  } else {
+    write_csv_field(text.empty() ? options.empty_value : text, first, options, out);
+  }
+}
+
+void CsvEncoder::encode(std::span<const VectorPtr> columns, RowIndex row, std::string& out) const {
   for (size_t i = 0; i < columns.size(); ++i) {
-    if (i > 0) options.delimiter.size() == 1 ? out += options.delimiter[0] : out += options.delimiter;
-    if (columns[i]->is_null(row)) {
-      write_csv_field(options.null_value, i == 0, options, out);
-      continue;
-    }
-    const Vector& flat = *columns[i];
-    std::string_view text;
-    if (flat.type.is(TypeId::kString)) {
-      text = flat.data<StringView>()[row].view();
-    } else if (has_bare_scalars_ && flat.physical != Physical::kString &&
-               flat.type.id() <= TypeId::kTimestampNtz) {
-      spell_scalar(flat, row, options, out);
-      continue;
-    } else {
+    if (i > 0) out += options_.delimiter;
+    encode_field(*columns[i], row, i == 0, out);
+  }
+}
+
+/// Null unless the field is the text as it stands, in quotes or not.
+inline char* CsvEncoder::put_string(char* next, std::string_view text) const {
+  const CsvOptions& options = options_;
+  if (text.empty() || text.front() == ' ' || text.back() == ' ' || text.front() == '#' ||
+      text.front() == options.comment)
+    return nullptr;
+  if (!options.quotes_all && put_plain_text(next, text, options.delimiter[0], options.quote))
+    return next + text.size();
+  if (options.quote == 0 || options.delimiter.size() > 1 ||
+      !put_plain_text(next + 1, text, options.quote, options.escape))
+    return nullptr;
+  next[0] = next[text.size() + 1] = options.quote;
+  return next + text.size() + 2;
+}
+
+void CsvEncoder::encode_lines(const Batch& flat, std::string_view line_break, std::string& out) const {
+  struct Column {
+    const Vector* values;
+    QuickSpeller put;
+    const StringView* strings;
+  };
+  std::vector<Column> columns;
+  columns.reserve(flat.columns.size());
+  for (const VectorPtr& values : flat.columns) {
+    columns.push_back({values.get(), has_bare_scalars_ ? quick_speller(*values, options_) : nullptr,
+                       values->type.is(TypeId::kString) ? values->data<StringView>() : nullptr});
+  }
+  const PaddedText delimiter(options_.delimiter);
+  const PaddedText ending{std::string(line_break)};
+  const bool has_empty_nulls = options_.null_value.empty() && !options_.quotes_all;
+  const size_t field_bytes = delimiter.size() + kSpelledScalarBytes;
+  std::string scratch;
+  TextOutput text(out);
+  for (RowIndex row = 0; row < flat.rows; ++row) {
+    const size_t start = text.size();
+    for (const Column& column : columns) {
+      const bool first = &column == columns.data();
+      char* const field = text.room(field_bytes + (column.strings ? column.strings[row].size() : 0));
+      char* next = first ? field : delimiter.put(field);
+      text.keep(next);
+      if (column.values->is_null(row)) {
+        if (has_empty_nulls) continue;
+        next = nullptr;
+      } else if (column.put) {
+        next = column.put(next, *column.values, row, options_);
+      } else {
+        next = column.strings ? put_string(next, column.strings[row].view()) : nullptr;
+      }
+      if (next != nullptr) {
+        text.keep(next);
+        continue;
+      }
       scratch.clear();
-      append_csv_text(flat, row, options, scratch);
-      text = scratch;
+      encode_field(*column.values, row, first, scratch);
+      text.append(scratch);
     }
-    while (options.trims_leading && !text.empty() && static_cast<unsigned char>(text.front()) <= ' ')
-      text.remove_prefix(1);
-    while (options.trims_trailing && !text.empty() && static_cast<unsigned char>(text.back()) <= ' ')
-      text.remove_suffix(1);
-    if (text.empty() && options.empty_value == "\"\"") {
-      out += options.empty_value;
-    } else {
-      write_csv_field(text.empty() ? options.empty_value : text, i == 0, options, out);
-    }
+    if (text.size() > start) text.keep(ending.put(text.room(ending.size())));
   }
 }
 }  // namespace skiff

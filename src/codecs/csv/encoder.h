@@ -13,8 +13,13 @@ class CsvEncoder {
 
   /// Appends a row of flat columns, without a line break. Requires: no variant or spatial value is in them.
   void encode(std::span<const VectorPtr> columns, RowIndex row, std::string& out) const;
+  /// Appends all rows, each with `line_break`. As in Spark, a line that would be empty is left out.
+  void encode_lines(const Batch& flat, std::string_view line_break, std::string& out) const;
 
  private:
+  void encode_field(const Vector& flat, RowIndex row, bool first, std::string& out) const;
+  char* put_string(char* next, std::string_view text) const;
+
   const CsvOptions& options_;
   bool has_bare_scalars_;  ///< Whether no number, boolean, date or timestamp can need quotes.
 };

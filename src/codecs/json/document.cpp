@@ -24,7 +24,7 @@ bool is_word_letter(unsigned char letter) {
 }  // namespace
 
 const JsonNode* JsonDocument::parse(std::string_view text) {
-  begin_ = next_ = text.data();
+  next_ = text.data();
   end_ = next_ + text.size();
   nodes_.clear();
   unescaped_.clear();
@@ -36,8 +36,6 @@ const JsonNode* JsonDocument::parse(std::string_view text) {
   if (next_ == end_ || root.kind >= JsonKind::kString) return &root;
   return (root.is_number() ? is_json_space(peek()) : !is_word_letter(peek())) ? &root : nullptr;
 }
-
-bool JsonDocument::may_exceed_ascii() const { return !is_ascii(begin_, end_); }
 
 inline bool JsonDocument::take(char letter) {
   if (peek() != letter) return false;

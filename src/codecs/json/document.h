@@ -55,8 +55,6 @@ class JsonDocument {
   const JsonNode* parse(std::string_view text);
   /// Whether the last text held only white space and comments.
   bool was_blank() const { return blank_; }
-  /// Whether the last text had a byte beyond ASCII.
-  bool may_exceed_ascii() const;
 
  private:
   char peek() const { return next_ < end_ ? *next_ : '\0'; }
@@ -77,7 +75,6 @@ class JsonDocument {
   int32_t read_code_unit();
 
   JsonSyntax syntax_;
-  const char* begin_ = nullptr;
   const char* next_ = nullptr;
   const char* end_ = nullptr;
   bool blank_ = false;

@@ -73,12 +73,12 @@ class JsonWriting {
     }
   }
 
- private:
   void write_string(std::string_view text) {
     using enum AstralCharacters;
     append_json_string(out_, text, options_.writes_only_ascii ? kEscapedWithAllBeyondAscii : kPlain);
   }
 
+ private:
   void write_array(const Vector& elements, ListRange range, const Type& type) {
     out_ += '[';
     for (RowIndex i = 0; i < range.size; ++i) {
@@ -136,6 +136,28 @@ class JsonWriting {
   std::string& out_;
   size_t depth_ = 0;
 };
+
+struct JsonColumn {
+  const Vector* values;
+  QuickSpeller put;
+  const StringView* strings;
+  size_t quotes;  ///< On each side of a value.
+
+  /// Returns the end, or null for a value that is left to JsonWriting.
+  char* put_value(char* next, RowIndex row, const JsonOptions& options) const {
+    *next = '"';
+    next += quotes;
+    if (strings) {
+      const std::string_view text = strings[row].view();
+      next = put_plain_text(next, text, '"', '\\') ? next + text.size() : nullptr;
+    } else {
+      next = put ? put(next, *values, row, options) : nullptr;
+    }
+    if (next == nullptr) return nullptr;
+    *next = '"';
+    return next + quotes;
+  }
+};
 }  // namespace
 
 void check_json_encodable(const Type& type) {
@@ -148,5 +170,56 @@ void check_json_encodable(const Type& type) {
 void encode_json(const Vector& vector, RowIndex row, const Type& type, const JsonOptions& options,
                  std::string& out) {
   JsonWriting(options, out).write(vector.flat(), vector.flat_row(row), type);
+}
+
+JsonLineEncoder::JsonLineEncoder(Type row, const JsonOptions& options, std::string line_break)
+    : row_(std::move(row)), options_(options), line_break_(std::move(line_break)) {
+  for (const Field& field : row_.fields()) {
+    std::string name = ",";
+    JsonWriting(options, name).write_string(field.name);
+    names_.emplace_back(name + ':');
+  }
+}
+
+void JsonLineEncoder::encode_lines(const Batch& flat, std::string& out) const {
+  if (options_.pretty) {
+    const Vector rows{
+        .type = row_, .physical = Physical::kStruct, .size = flat.rows, .children = flat.columns};
+    for (RowIndex row = 0; row < flat.rows; ++row, out += line_break_)
+      encode_json(rows, row, row_, options_, out);
+    return;
+  }
+  std::vector<JsonColumn> columns;
+  columns.reserve(flat.columns.size());
+  for (const VectorPtr& values : flat.columns) {
+    const Type& type = values->type;
+    columns.push_back({values.get(), quick_speller(*values, options_),
+                       type.is(kString) && !options_.writes_only_ascii ? values->data<StringView>() : nullptr,
+                       type.is_numeric() || type.is(kBoolean) ? 0U : 1U});
+  }
+  const PaddedText ending('}' + line_break_);
+  std::string scratch;
+  TextOutput text(out);
+  for (RowIndex row = 0; row < flat.rows; ++row) {
+    const size_t start = text.size();
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const JsonColumn& column = columns[i];
+      const bool is_null = column.values->is_null(row);
+      if (is_null && options_.ignore_null_fields) continue;
+      const size_t bytes = column.strings ? column.strings[row].size() : kSpelledScalarBytes;
+      char* const value = names_[i].put(text.room(names_[i].size() + bytes));
+      if (char* end = is_null ? nullptr : column.put_value(value, row, options_)) {
+        text.keep(end);
+        continue;
+      }
+      text.keep(value);
+      scratch.clear();
+      encode_json(*column.values, row, row_.fields()[i].type, options_, scratch);
+      text.append(scratch);
+    }
+    if (text.size() == start) text.append(",");
+    text[start] = '{';  // In place of the first comma.
+    text.keep(ending.put(text.room(ending.size())));
+  }
 }
 }  // namespace skiff

@@ -1,5 +1,6 @@
 #pragma once
 #include "codecs/json/options.h"
+#include "codecs/text_output.h"
 #include "vector/vector.h"
 
 namespace skiff {
@@ -9,4 +10,19 @@ void check_json_encodable(const Type& type);
 /// that `options` can format timestamps of both kinds.
 void encode_json(const Vector& vector, RowIndex row, const Type& type, const JsonOptions& options,
                  std::string& out);
+
+/// Turns rows into JSON objects, a line each. Immutable.
+class JsonLineEncoder {
+ public:
+  /// Requires: as for `encode_json`, and that `options` outlives it.
+  JsonLineEncoder(Type row, const JsonOptions& options, std::string line_break);
+  /// The columns are flat.
+  void encode_lines(const Batch& flat, std::string& out) const;
+
+ private:
+  Type row_;
+  const JsonOptions& options_;
+  std::string line_break_;
+  std::vector<PaddedText> names_;  ///< Each between a comma and a colon.
+};
 }  // namespace skiff

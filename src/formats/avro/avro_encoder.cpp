@@ -5,8 +5,11 @@
 #include "errors/spark_error.h"
 #include "formats/avro/avro_format.h"
 #include "formats/avro/container.h"
+#include "formats/avro/given_schema.h"
+#include "formats/parquet/written_calendar.h"
 #include "formats/records/record_file.h"
 #include "formats/records/text_encoder.h"
+#include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
@@ -25,7 +28,10 @@ class AvroFileEncoder final : public JoiningEncoder {
  public:
   AvroFileEncoder(const Schema& schema, const Options& options)
       : type_(Type::structure(schema).as_nullable()), codec_(avro_codec_option(options)) {
-    const std::optional<std::string> given = options.text({"avroSchema"});
+    const parquet::Rebase rebase =
+        parquet::rebase_mode(options, {.setting = "spark.sql.avro.datetimeRebaseModeInWrite"});
+    calendar_ = {rebase, rebase, &TimeZone::named(options.settings().time_zone)};
+    const std::optional<std::string> given = given_avro_schema(options);
     schema_ = given ? parse_avro_schema(*given) : avro_schema_for(type_, false);
     json_ = given ? *given
                   : avro_schema_json(schema_, options.text({"recordName"}).value_or("topLevelRecord"),
@@ -40,8 +46,9 @@ class AvroFileEncoder final : public JoiningEncoder {
 
  private:
   void append_rows(const Batch& batch, std::string& out) const override {
-    const Vector rows{
-        .type = type_, .physical = Physical::kStruct, .size = batch.rows, .children = batch.columns};
+    Vector rows{.type = type_, .physical = Physical::kStruct, .size = batch.rows};
+    for (const VectorPtr& column : batch.columns)
+      rows.children.push_back(flatten_wide(calendar_.rebase(column)));
     for (RowIndex row = 0; row < batch.rows; ++row) encode_avro(rows, row, type_, schema_, out);
   }
 
@@ -54,8 +61,11 @@ class AvroFileEncoder final : public JoiningEncoder {
 
   std::string stored_head() const override {
     // The version tells Spark that dates are Gregorian.
-    const std::string_view metadata[] = {
-        "avro.schema", json_, "avro.codec", codec_, "org.apache.spark.version", "4.2.0"};
+    std::vector<std::string_view> metadata{
+        "avro.schema", json_, "avro.codec", codec_, parquet::kSparkVersionKey, "4.2.0"};
+    const std::string zone(calendar_.zone->name());
+    if (calendar_.dates == parquet::Rebase::kLegacy)
+      metadata.insert(metadata.end(), {parquet::kLegacyDateTimeKey, "", parquet::kTimeZoneKey, zone});
     std::string head(kAvroMagic);
     put_avro_long(std::ssize(metadata) / 2, head);
     for (const std::string_view text : metadata) put_avro_bytes(text, head);
@@ -65,6 +75,7 @@ class AvroFileEncoder final : public JoiningEncoder {
 
   Type type_;
   std::string codec_;
+  parquet::WrittenCalendar calendar_{};
   AvroSchema schema_;
   std::string json_;
   std::string sync_;
@@ -72,9 +83,7 @@ class AvroFileEncoder final : public JoiningEncoder {
 }  // namespace
 
 std::unique_ptr<FileEncoder> make_avro_encoder(const Schema& schema, const Options& options) {
-  options.refuse({"avroSchemaUrl"});
   options.refuse({"positionalFieldMatching"}, "false");
-  options.refuse({.setting = "spark.sql.avro.datetimeRebaseModeInWrite"}, "corrected");
   check_stored_types(schema, "Avro",
                      [](const Type& type) { return is_document_type(type) && !type.is(TypeId::kVariant); });
   return std::make_unique<AvroFileEncoder>(schema, options);

@@ -5,29 +5,37 @@
 #include "errors/spark_error.h"
 #include "formats/avro/avro_format.h"
 #include "formats/avro/container.h"
+#include "formats/avro/given_schema.h"
+#include "formats/julian_calendar.h"
+#include "formats/parquet/spark_schema.h"
 #include "formats/records/record_file.h"
 #include "vector/rearrange.h"
 
 namespace skiff {
 namespace {
 using enum TypeId;
+using parquet::Rebase;
 
 struct AvroFileOptions {
   explicit AvroFileOptions(const Options& options)
       : by_position(options.flag({"positionalFieldMatching"}, false)),
         case_sensitive(options.settings().case_sensitive),
-        may_be_julian(options.choice({"datetimeRebaseMode", "spark.sql.avro.datetimeRebaseModeInRead"},
-                                     {"corrected", "legacy", "exception"}) != "corrected") {
-    options.refuse({"avroSchemaUrl"});
+        rebase(
+            parquet::rebase_mode(options, {"datetimeRebaseMode", "spark.sql.avro.datetimeRebaseModeInRead"})),
+        time_zone(options.settings().time_zone),
+        reads_any_name(options.flag({"ignoreExtension"}, true)) {
     options.refuse({"enableStableIdentifiersForUnionType"}, "false");
     options.refuse({"recursiveFieldMaxDepth"}, "-1");
-    options.refuse({"ignoreExtension"}, "true");
-    if (const auto json = options.text({"avroSchema"})) reader_schema = parse_avro_schema(*json);
+    if (const auto json = given_avro_schema(options)) reader_schema = parse_avro_schema(*json);
   }
+
+  bool reads(const FileStatus& file) const { return reads_any_name || file.path.ends_with(".avro"); }
 
   bool by_position;
   bool case_sensitive;
-  bool may_be_julian;  ///< Of a file that does not say.
+  Rebase rebase;  ///< This and the zone are for a file that does not say.
+  std::string time_zone;
+  bool reads_any_name;
   std::optional<AvroSchema> reader_schema;
 };
 
@@ -73,11 +81,16 @@ VectorPtr absent_avro_field(const Field& field, const AvroSchema* reader, RowInd
 /// Gives what was decoded the type that is asked for.
 class AvroConversion {
  public:
-  AvroConversion(const AvroFileOptions& options, const AvroHeader& header) : options_(options) {
-    const auto version = header.metadata.find("org.apache.spark.version");
-    is_julian_ = version == header.metadata.end()
-                     ? options.may_be_julian
-                     : version->second < "3" || header.metadata.contains("org.apache.spark.legacyDateTime");
+  AvroConversion(const AvroFileOptions& options, const AvroHeader& header)
+      : options_(options), rebase_(options.rebase), time_zone_(options.time_zone) {
+    const auto& notes = header.metadata;
+    if (const auto version = notes.find(std::string(parquet::kSparkVersionKey)); version != notes.end()) {
+      const bool is_julian =
+          version->second < "3" || notes.contains(std::string(parquet::kLegacyDateTimeKey));
+      rebase_ = is_julian ? Rebase::kLegacy : Rebase::kCorrected;
+    }
+    if (const auto zone = notes.find(std::string(parquet::kTimeZoneKey)); zone != notes.end())
+      time_zone_ = zone->second;
   }
 
   /// The number of fields if there is none.
@@ -92,7 +105,7 @@ class AvroConversion {
   VectorPtr convert(const VectorPtr& stored, const Type& type, const AvroSchema* reader) const {
     const Type& from = stored->type;
     if (from.is(kNull)) return flatten_wide(constant_of(Value(type), stored->size));
-    if (!type.is_nested()) return convert_scalars(stored, type);
+    if (!type.is_nested()) return convert_scalars(in_gregorian_calendar(stored), type);
     if (from.id() != type.id()) throw_avro_mismatch(from, type);
     auto out = std::make_shared<Vector>(*stored);
     out->type = type;
@@ -123,18 +136,31 @@ class AvroConversion {
     return out;
   }
 
-  /// The calendars agree on dates from 1582-10-15, and the time zones on instants from 1900.
-  static void refuse_ancient(const Vector& stored) {
+  template <class Slot>
+  VectorPtr rebased(const Vector& stored, int64_t first_unchanged,
+                    FunctionRef<int64_t(int64_t)> from_julian) const {
+    const MutableVectorPtr out = make_flat(stored.type, stored.size);
+    out->validity = stored.validity;
     for (RowIndex row = 0; row < stored.size; ++row) {
-      if (stored.type.is(kDate) ? stored.data<int32_t>()[row] < days_from_civil({1582, 10, 15})
-                                : stored.data<int64_t>()[row] < days_from_civil({1900, 1, 1}) * kMicrosPerDay)
-        throw unsupported("ancient dates of the Julian calendar in Avro files");
+      const Slot value = stored.data<Slot>()[row];
+      if (value < first_unchanged && rebase_ == Rebase::kException) refuse_ancient_value();
+      out->data<Slot>()[row] = value < first_unchanged ? static_cast<Slot>(from_julian(value)) : value;
     }
+    return out;
+  }
+
+  VectorPtr in_gregorian_calendar(const VectorPtr& stored) const {
+    if (rebase_ == Rebase::kCorrected) return stored;
+    if (stored->type.is(kDate))
+      return rebased<int32_t>(*stored, kFirstGregorianDay, [](int64_t day) { return day_from_julian(day); });
+    if (!stored->type.is(kTimestamp)) return stored;
+    return rebased<int64_t>(*stored, kFirstUnambiguousMicros, [&](int64_t micros) {
+      return instant_from_julian(micros, TimeZone::named(time_zone_));
+    });
   }
 
   VectorPtr convert_scalars(const VectorPtr& stored, const Type& type) const {
     const Type& from = stored->type;
-    if (is_julian_ && (from.is(kDate) || from.is(kTimestamp))) refuse_ancient(*stored);
     if (from == type) return stored;
     const auto is_one_of = [](const Type& other, auto... ids) { return (other.is(ids) || ...); };
     const auto both = [&](auto... ids) { return is_one_of(from, ids...) && is_one_of(type, ids...); };
@@ -164,7 +190,8 @@ class AvroConversion {
   }
 
   const AvroFileOptions& options_;
-  bool is_julian_;
+  Rebase rebase_;
+  std::string time_zone_;
 };
 
 class AvroReader final : public SplitReader {
@@ -185,7 +212,8 @@ class AvroReader final : public SplitReader {
   RowIndex next_window(RowIndex max_rows) override {
     std::vector<std::optional<VectorBuilder>> fields(schema_.children.size());
     for (const size_t place : places_) {
-      if (place < fields.size()) fields[place].emplace(schema_.children[place].type, max_rows);
+      if (place < fields.size())
+        fields[place].emplace(schema_.children[place].type, std::min(max_rows, last_rows_));
     }
     RowIndex rows = 0;
     for (size_t bytes = 0; rows < max_rows && bytes < FileSplit::kBytes && has_rows();
@@ -198,7 +226,7 @@ class AvroReader final : public SplitReader {
     }
     window_.clear();
     for (std::optional<VectorBuilder>& field : fields) window_.push_back(field ? field->finish() : nullptr);
-    return rows;
+    return last_rows_ = rows;
   }
 
   VectorPtr read(size_t column, const Selection& rows) override {
@@ -233,6 +261,7 @@ class AvroReader final : public SplitReader {
   std::vector<size_t> places_;
   AvroBlock block_{};
   std::string_view rest_;
+  RowIndex last_rows_ = 64;
   std::vector<VectorPtr> window_;
 };
 
@@ -242,7 +271,7 @@ class AvroFileReading final : public RecordReading {
       : schema_(std::move(schema)), options_(options) {}
 
   size_t count_splits(const FileStatus& status) const override {
-    return std::max<size_t>(status.size / FileSplit::kBytes, 1);
+    return options_.reads(status) ? std::max<size_t>(status.size / FileSplit::kBytes, 1) : 0;
   }
   std::unique_ptr<SplitReader> open(const FileSplit& split, const Schema& columns) const override {
     return std::make_unique<AvroReader>(split, options_, schema_, columns);
@@ -257,14 +286,15 @@ class AvroFileReading final : public RecordReading {
 Schema infer_avro_schema(const Storage& storage, std::span<const FileStatus> files, const Options& options) {
   const AvroFileOptions avro(options);
   if (avro.reader_schema) return avro.reader_schema->type.as_nullable().fields();
-  const auto first = std::ranges::find_if(files, [](const FileStatus& file) { return file.size > 0; });
-  if (first == files.end()) throw_no_schema("Avro");
   Type row;
-  visit_splits(
-      storage, {first, 1}, {.by_lines = false}, options, [](size_t) {},
-      [&](const FileSplit& split, size_t) {
-        row = record_schema_of(read_avro_header(*open_split(split))).type;
-      });
+  for (size_t i = 0; i < files.size() && row.is(kNull); ++i) {
+    if (!avro.reads(files[i])) continue;
+    visit_splits(storage, files.subspan(i, 1), {.by_lines = false}, options,
+                 [&](const FileSplit& split, size_t) {
+                   row = record_schema_of(read_avro_header(*open_split(split))).type;
+                 });
+  }
+  if (row.is(kNull)) throw_no_schema("Avro");
   return row.as_nullable().fields();
 }
 

@@ -24,12 +24,7 @@ class CsvFileEncoder final : public TextEncoder {
  private:
   std::string head() const override { return header_; }
   void append_rows(const Batch& batch, std::string& out) const override {
-    const CsvEncoder encoder(options_);
-    for (RowIndex row = 0; row < batch.rows; ++row) {
-      const size_t start = out.size();
-      encoder.encode(batch.columns, row, out);
-      if (out.size() > start) out += separator_;  // Spark leaves out a line that would be empty.
-    }
+    CsvEncoder(options_).encode_lines(batch, separator_, out);
   }
 
   CsvOptions options_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include "codecs/csv/decoder.h"
 #include "errors/str_cat.h"
@@ -23,12 +24,10 @@ FirstRecord find_first_record(const Storage& storage, std::span<const FileStatus
   whole.by_lines = false;
   FirstRecord first;
   for (size_t i = 0; i < by_size.size() && first.fields.empty(); ++i) {
-    visit_splits(
-        storage, {&by_size[i], 1}, whole, options, [](size_t) {},
-        [&](const FileSplit& split, size_t) {
-          CsvRows rows({split, csv.framing}, csv);
-          if (rows.next_window(1) > 0) first = {std::string(rows.record(0)), rows.fields(0)};
-        });
+    visit_splits(storage, {&by_size[i], 1}, whole, options, [&](const FileSplit& split, size_t) {
+      CsvRows rows({split, csv.framing}, csv);
+      if (rows.next_window(1) > 0) first = {std::string(rows.record(0)), rows.fields(0)};
+    });
   }
   return first;
 }
@@ -75,14 +74,16 @@ Schema infer_csv_schema(const Storage& storage, std::span<const FileStatus> file
   Schema columns = name_columns(first.fields, csv);
   if (!options.flag({"inferSchema"}, false)) return columns;
   const RecordSampler sampler(options);
-  std::vector<std::vector<Type>> parts;
-  visit_splits(
-      storage, files, csv.framing, options, [&](size_t count) { parts.resize(count); },
-      [&](const FileSplit& split, size_t place) { parts[place] = infer_split(split, first, csv, sampler); });
+  std::mutex mutex;
+  std::vector<Type> types(columns.size());
+  visit_splits(storage, files, csv.framing, options, [&](const FileSplit& split, size_t /*place*/) {
+    const std::vector<Type> part = infer_split(split, first, csv, sampler);
+    const std::scoped_lock lock(mutex);
+    for (size_t column = 0; column < types.size(); ++column)
+      types[column] = merge_csv_types(types[column], part[column], csv);
+  });
   for (size_t column = 0; column < columns.size(); ++column) {
-    Type type;
-    for (const std::vector<Type>& part : parts) type = merge_csv_types(type, part[column], csv);
-    if (!type.is(TypeId::kNull)) columns[column].type = type;
+    if (!types[column].is(TypeId::kNull)) columns[column].type = types[column];
   }
   return columns;
 }

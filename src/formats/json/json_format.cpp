@@ -1,11 +1,14 @@
 #include "formats/json/json_format.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "codecs/bad_records.h"
+#include "codecs/byte_masks.h"
 #include "codecs/json/decoder.h"
 #include "codecs/json/encoder.h"
 #include "codecs/json/inference.h"
+#include "codecs/json/quick_reader.h"
 #include "formats/records/charset.h"
 #include "formats/records/record_file.h"
 #include "formats/records/text_encoder.h"
@@ -27,10 +30,12 @@ struct JsonFileOptions : JsonOptions {
   std::optional<std::string> variant_column;
 };
 
+bool is_text(std::string_view record) { return is_ascii(record.begin(), record.end()) || is_utf8(record); }
+
 /// Null if the record is malformed.
 const JsonNode* parse_stored_json(std::string_view record, JsonDocument& document) {
   const JsonNode* root = document.parse(record);
-  return document.may_exceed_ascii() && !is_utf8(record) ? nullptr : root;
+  return is_text(record) ? root : nullptr;
 }
 
 bool holds_only_objects(const JsonNode& array) {
@@ -49,15 +54,32 @@ class JsonReader final : public RowReader {
         options_(options),
         records_(read_lines(split, options.framing)),
         reads_variant_(options.variant_column && !columns.empty()),
-        decoder_(reads_variant_ ? Type(TypeId::kVariant) : row_type(), options, defaults),
-        document_(options.syntax) {}
+        defaults_(defaults),
+        document_(options.syntax) {
+    if (reads_variant_ || !defaults.empty()) return;
+    // The corrupt-record column is null in a good record, even in one with a member of its name.
+    Schema fields = columns;
+    for (Field& field : fields) {
+      if (field.name == options.corrupt_column) field.type = TypeId::kNull;
+    }
+    quick_.emplace(Type::structure(std::move(fields)), options);
+  }
 
  private:
+  /// Many files never need it.
+  const JsonDecoder& decoder() {
+    if (!decoder_)
+      decoder_.emplace(reads_variant_ ? Type(TypeId::kVariant) : row_type(), options_, defaults_);
+    return *decoder_;
+  }
+
   Outcome append_row(VectorBuilder& out) override {
     while (element_ == elements_end_) {
       const std::optional<std::string_view> record = records_->next();
       if (!record) return Outcome::kEnd;
       record_ = *record;
+      count_bytes(record_.size());
+      if (quick_ && is_text(record_) && quick_->read(record_, out)) return Outcome::kRow;
       is_spoiled_ = false;
       const JsonNode* root = parse_stored_json(record_, document_);
       if (document_.was_blank()) continue;
@@ -73,17 +95,17 @@ class JsonReader final : public RowReader {
   }
 
   /// One bad element makes all rows of its record bad. False where that could not be seen.
-  bool has_bad_element(const JsonNode& array) const {
+  bool has_bad_element(const JsonNode& array) {
     if (!options_.drops_malformed && !find_corrupt_column(row_type(), options_)) return false;
     VectorBuilder discarded(row_type());
     for (const JsonNode& item : array) {
-      if (!decoder_.decode(&item, {}, discarded)) return true;
+      if (!decoder().decode(&item, {}, discarded)) return true;
     }
     return false;
   }
 
   Outcome append(const JsonNode* node, VectorBuilder& out) {
-    const bool good = decoder_.decode(node, record_, reads_variant_ ? out.child(0) : out, is_spoiled_);
+    const bool good = decoder().decode(node, record_, reads_variant_ ? out.child(0) : out, is_spoiled_);
     if (reads_variant_) out.close_row();
     return good || !options_.drops_malformed ? Outcome::kRow : Outcome::kDroppedRow;
   }
@@ -91,7 +113,9 @@ class JsonReader final : public RowReader {
   const JsonFileOptions& options_;
   std::unique_ptr<RecordSource> records_;
   bool reads_variant_;
-  JsonDecoder decoder_;
+  const std::map<std::string, Value>& defaults_;
+  std::optional<QuickJsonReader> quick_;
+  std::optional<JsonDecoder> decoder_;
   JsonDocument document_;
   std::string_view record_;
   bool is_spoiled_ = false;
@@ -120,14 +144,23 @@ class JsonReading final : public RecordReading {
   std::map<std::string, Value> defaults_;
 };
 
-Type infer_json_split(const FileSplit& split, const JsonFileOptions& options, RecordSampler sampler) {
-  Type row = Type::structure({});
+/// Widens `row` for the split's records.
+Type infer_json_split(const FileSplit& split, const JsonFileOptions& options, RecordSampler sampler,
+                      Type row) {
+  // Making the quick reader costs as much as some records, so a type that keeps changing goes without.
+  constexpr size_t kSteadyRecords = 4;
+  std::optional<QuickJsonReader> quick;
+  size_t steady = 0;
   JsonDocument document(options.syntax);
   const auto records = read_lines(split, options.framing);
   while (const std::optional<std::string_view> record = records->next()) {
-    if (!sampler.takes_next()) continue;
+    if (!sampler.takes_next() || (quick && is_text(*record) && quick->covers(*record))) continue;
     const JsonNode* root = parse_stored_json(*record, document);
+    const Type before = row;
     if (!document.was_blank()) widen_json_row(row, root, options);
+    steady = row == before ? steady + 1 : 0;
+    if (steady == 0) quick.reset();
+    if (steady == kSteadyRecords) quick.emplace(row, options);
   }
   return row;
 }
@@ -137,25 +170,16 @@ class JsonFileEncoder final : public TextEncoder {
   JsonFileEncoder(const Schema& schema, const Options& options)
       : TextEncoder(".json", options),
         options_(read_json_options(options.given(), RecordUse::kWrite, options.settings())),
-        type_(Type::structure(schema)),
-        separator_(line_separator_option(options)) {
-    check_json_encodable(type_);
-    if (separator_.empty()) separator_ = "\n";
+        lines_(Type::structure(schema), options_,
+               line_separator_option(options).empty() ? "\n" : line_separator_option(options)) {
+    check_json_encodable(Type::structure(schema));
   }
 
  private:
-  void append_rows(const Batch& batch, std::string& out) const override {
-    const Vector rows{
-        .type = type_, .physical = Physical::kStruct, .size = batch.rows, .children = batch.columns};
-    for (RowIndex row = 0; row < batch.rows; ++row) {
-      encode_json(rows, row, type_, options_, out);
-      out += separator_;
-    }
-  }
+  void append_rows(const Batch& batch, std::string& out) const override { lines_.encode_lines(batch, out); }
 
   JsonOptions options_;
-  Type type_;
-  std::string separator_;
+  JsonLineEncoder lines_;
 };
 }  // namespace
 
@@ -164,12 +188,16 @@ Schema infer_json_schema(const Storage& storage, std::span<const FileStatus> fil
   if (json.variant_column) return {{*json.variant_column, TypeId::kVariant}};
   if (files.empty()) throw_no_schema("JSON");
   const RecordSampler sampler(options);
-  std::vector<Type> parts;
-  visit_splits(
-      storage, files, json.framing, options, [&](size_t count) { parts.resize(count); },
-      [&](const FileSplit& split, size_t place) { parts[place] = infer_json_split(split, json, sampler); });
-  Type row;
-  for (const Type& part : parts) row = merge_json_types(row, part);
+  std::mutex mutex;
+  Type row = Type::structure({});
+  visit_splits(storage, files, json.framing, options, [&](const FileSplit& split, size_t /*place*/) {
+    std::unique_lock lock(mutex);
+    const Type known = row;
+    lock.unlock();
+    const Type wider = infer_json_split(split, json, sampler, known);
+    lock.lock();
+    if (wider != known) row = merge_json_types(row, wider);
+  });
   return settle_json_type(row, json).value_or(Type()).fields();
 }
 

@@ -1,4 +1,5 @@
 #include <orc/OrcFile.hh>
+#include <unordered_map>
 
 #include "errors/spark_error.h"
 #include "formats/julian_calendar.h"
@@ -139,19 +140,40 @@ class GatheredOutput final : public ::orc::OutputStream {
   uint64_t length_ = 0;
 };
 
+/// Tells how much one writer holds.
+class CountingPool final : public ::orc::MemoryPool {
+ public:
+  char* malloc(uint64_t size) override {
+    Buffer buffer(size);
+    bytes_ += size;
+    return buffers_.emplace(buffer.as<char>(), buffer).first->first;
+  }
+  void free(char* data) override {
+    if (const auto buffer = buffers_.extract(data)) bytes_ -= buffer.mapped().size();
+  }
+  size_t bytes() const { return bytes_; }
+
+ private:
+  std::unordered_map<char*, Buffer> buffers_;
+  size_t bytes_ = 0;
+};
+
 class OrcSink final : public FileSink {
  public:
-  OrcSink(const ::orc::Type& type, const ::orc::WriterOptions& options, std::unique_ptr<OutputFile> file)
-      : output_(std::move(file)), writer_(::orc::createWriter(type, &output_, options)) {
+  OrcSink(const ::orc::Type& type, ::orc::WriterOptions options, std::unique_ptr<OutputFile> file)
+      : output_(std::move(file)),
+        writer_(::orc::createWriter(type, &output_, options.setMemoryPool(&pool_))) {
     writer_->addUserMetadata("org.apache.spark.version", "4.2.0");
   }
 
   void append(std::unique_ptr<Writer::Chunk> chunk) override {
     for (const auto& batch : dynamic_cast<ExportedRows&>(*chunk).batches) writer_->add(*batch);
   }
+  size_t held_bytes() const override { return pool_.bytes(); }
   void finish() override { writer_->close(); }
 
  private:
+  CountingPool pool_;
   GatheredOutput output_;
   std::unique_ptr<::orc::Writer> writer_;
 };

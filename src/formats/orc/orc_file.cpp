@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <orc/OrcFile.hh>
@@ -16,6 +17,7 @@
 namespace skiff::orc {
 namespace {
 constexpr uint64_t kBatchRows = 4096;
+constexpr double kBatchBytes = 4 << 20;
 
 class StoredBytes final : public ::orc::InputStream {
  public:
@@ -78,6 +80,21 @@ ColumnStatistics interpret_statistics(const ::orc::ColumnStatistics* stored, con
   return known;
 }
 
+/// About the bytes that a column's values take in memory, over the whole file.
+double decoded_bytes(const ::orc::Statistics& totals, const ::orc::Type& column) {
+  double bytes = 0;
+  for (uint64_t id = column.getColumnId();
+       id <= column.getMaximumColumnId() && id < totals.getNumberOfColumns(); ++id) {
+    const ::orc::ColumnStatistics* stored = totals.getColumnStatistics(static_cast<uint32_t>(id));
+    const auto* texts = dynamic_cast<const ::orc::StringColumnStatistics*>(stored);
+    const auto* blobs = dynamic_cast<const ::orc::BinaryColumnStatistics*>(stored);
+    if (stored) bytes += 8 * static_cast<double>(stored->getNumberOfValues());
+    if (texts && texts->hasTotalLength()) bytes += static_cast<double>(texts->getTotalLength());
+    if (blobs && blobs->hasTotalLength()) bytes += static_cast<double>(blobs->getTotalLength());
+  }
+  return bytes;
+}
+
 /// A column of a scan. Without `import` the file lacks it.
 struct PlannedColumn {
   Type type;
@@ -88,13 +105,16 @@ struct PlannedColumn {
 
 class StripeReader final : public SplitReader {
  public:
-  StripeReader(std::unique_ptr<::orc::Reader> file, size_t stripe, std::span<const PlannedColumn> columns)
+  StripeReader(std::unique_ptr<::orc::Reader> file, size_t stripe, std::span<const PlannedColumn> columns,
+               uint64_t batch_rows)
       : file_(std::move(file)), columns_(columns), imported_(columns.size()) {
     const std::unique_ptr<::orc::StripeInformation> extent = file_->getStripe(stripe);
     rows_left_ = extent->getNumberOfRows();
     for (const PlannedColumn& column : columns) {
-      if (column.import) places_.insert(column.place);
+      if (column.import) places_.push_back(column.place);
     }
+    std::ranges::sort(places_);
+    places_.erase(std::ranges::unique(places_).begin(), places_.end());
     if (places_.empty()) return;
     ::orc::RowReaderOptions options;
     options.include(std::list<uint64_t>(places_.begin(), places_.end()))
@@ -103,7 +123,7 @@ class StripeReader final : public SplitReader {
         .forcedScaleOnHive11Decimal(kUnstatedScale)
         .throwOnHive11DecimalOverflow(false);
     rows_ = file_->createRowReader(options);
-    batch_ = rows_->createRowBatch(std::min(kBatchRows, rows_left_));
+    batch_ = rows_->createRowBatch(std::min(batch_rows, rows_left_));
   }
 
   RowIndex next_window(RowIndex max_rows) override {
@@ -124,8 +144,8 @@ class StripeReader final : public SplitReader {
     if (!column.import) return constant_of(Value(column.type), rows.size);
     if (!imported_[index]) {
       const auto& fields = dynamic_cast<const ::orc::StructVectorBatch&>(*batch_).fields;
-      imported_[index] =
-          column.import(*fields[std::distance(places_.begin(), places_.find(column.place))], batch_rows_);
+      imported_[index] = column.import(
+          *fields[std::ranges::lower_bound(places_, column.place) - places_.begin()], batch_rows_);
     }
     if (rows.is_prefix()) return slice_rows(imported_[index], begin_, rows.size);
     return select_rows(slice_rows(imported_[index], begin_, size_), rows);
@@ -134,7 +154,7 @@ class StripeReader final : public SplitReader {
  private:
   std::unique_ptr<::orc::Reader> file_;
   std::span<const PlannedColumn> columns_;
-  std::set<uint64_t> places_;
+  std::vector<uint64_t> places_;
   std::unique_ptr<::orc::RowReader> rows_;  ///< Null if no stored column is wanted.
   std::unique_ptr<::orc::ColumnVectorBatch> batch_;
   std::vector<VectorPtr> imported_;
@@ -205,8 +225,13 @@ class OrcScan final : public FileScan {
     for (uint64_t stripe = 0; stripe < reader->getNumberOfStripes(); ++stripe)
       offsets_.push_back(reader->getStripe(stripe)->getOffset());
     const ::orc::Type& root = OrcFile::root_of(*reader);
+    const std::unique_ptr<::orc::Statistics> totals = reader->getStatistics();
+    double bytes = 1;
     for (const FileColumn& column : columns) {
       PlannedColumn& planned = columns_.emplace_back(file.plan(root, column));
+      if (planned.import) bytes += decoded_bytes(*totals, *root.getSubtype(planned.place));
+      batch_rows_ =
+          static_cast<uint64_t>(std::clamp<double>(kBatchBytes * file.row_count() / bytes, 1, kBatchRows));
       if (!column.may_match || !planned.import || planned.type.is_nested()) continue;
       const ::orc::Type& stored = *root.getSubtype(planned.place);
       if (spark_type(stored) != planned.type || reader->getNumberOfStripeStatistics() != offsets_.size())
@@ -227,7 +252,7 @@ class OrcScan final : public FileScan {
     for (size_t i = 0; i < columns_.size(); ++i) {
       if (!columns_[i].stripes.empty() && !wanted_[i].may_match(columns_[i].stripes[split])) return nullptr;
     }
-    return std::make_unique<StripeReader>(file_->reopen(), split, columns_);
+    return std::make_unique<StripeReader>(file_->reopen(), split, columns_, batch_rows_);
   }
 
  private:
@@ -235,6 +260,7 @@ class OrcScan final : public FileScan {
   std::span<const FileColumn> wanted_;
   std::vector<PlannedColumn> columns_;
   std::vector<uint64_t> offsets_;
+  uint64_t batch_rows_ = kBatchRows;
 };
 
 std::unique_ptr<FileScan> OrcFile::scan(std::span<const FileColumn> columns) const {

@@ -21,7 +21,7 @@ class ByteCursor {
 
   size_t left() const { return static_cast<size_t>(end_ - next_); }
   const uint8_t* take(uint64_t bytes) {
-    require(bytes <= left(), "a page ends too soon");
+    require(bytes <= left(), "a page or footer ends too soon");
     return std::exchange(next_, next_ + bytes);
   }
   uint8_t byte() { return *take(1); }

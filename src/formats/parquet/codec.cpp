@@ -2,7 +2,6 @@
 
 #include <arrow/util/compression.h>
 
-#include <algorithm>
 #include <array>
 
 #include "errors/spark_error.h"
@@ -12,20 +11,10 @@ namespace skiff::parquet {
 namespace {
 /// In the order of Compression.
 constexpr std::array kArrowCompressions{arrow::Compression::UNCOMPRESSED, arrow::Compression::SNAPPY,
-                                        arrow::Compression::GZIP,         arrow::Compression::BROTLI,
-                                        arrow::Compression::ZSTD,         arrow::Compression::LZ4,
-                                        arrow::Compression::LZ4_HADOOP,   arrow::Compression::LZO};
+                                        arrow::Compression::GZIP,         arrow::Compression::LZO,
+                                        arrow::Compression::BROTLI,       arrow::Compression::LZ4_HADOOP,
+                                        arrow::Compression::ZSTD,         arrow::Compression::LZ4};
 }  // namespace
-
-int to_arrow_compression(Compression compression) {
-  return kArrowCompressions.at(static_cast<size_t>(compression));
-}
-
-Compression from_arrow_compression(int number) {
-  const auto* found = std::ranges::find(kArrowCompressions, number);
-  require(found != kArrowCompressions.end(), "a column has an unknown codec");
-  return static_cast<Compression>(found - kArrowCompressions.begin());
-}
 
 Codec::Codec(Compression compression) {
   if (compression == Compression::kLzo) throw unsupported("LZO compression");

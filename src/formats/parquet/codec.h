@@ -10,7 +10,8 @@ class Codec;
 }
 
 namespace skiff::parquet {
-enum class Compression : uint8_t { kNone, kSnappy, kGzip, kBrotli, kZstd, kLz4Raw, kLz4Hadoop, kLzo };
+/// The numbers are the format's own.
+enum class Compression : uint8_t { kNone, kSnappy, kGzip, kLzo, kBrotli, kLz4Hadoop, kZstd, kLz4Raw };
 
 /// A page codec of the libraries. One thread at a time.
 class Codec {
@@ -27,8 +28,4 @@ class Codec {
   std::shared_ptr<arrow::util::Codec> codec_;
   Buffer compressed_;
 };
-
-/// Between our names and the numbers of Arrow's `Compression::type`.
-int to_arrow_compression(Compression compression);
-Compression from_arrow_compression(int number);
 }  // namespace skiff::parquet

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "errors/spark_error.h"
-#include "formats/file_format.h"
 #include "formats/parquet/spark_schema.h"
+#include "plan/scan_hints.h"
 #include "types/spatial.h"
 
 namespace skiff::parquet {
@@ -73,7 +73,8 @@ ColumnPlan plan_node(const SchemaNode* node, const Type& type, const std::string
   } else if ((node->kind == NodeKind::kStruct || node->kind == NodeKind::kVariant) &&
              type.is(TypeId::kStruct)) {
     for (const Field& field : type.fields()) {
-      plan.children.push_back(plan_node(find_child(*node, field, settings), field.type, column, settings));
+      const SchemaNode* child = field.metadata == kUnreadField ? nullptr : find_child(*node, field, settings);
+      plan.children.push_back(plan_node(child, field.type, column, settings));
     }
     if (std::ranges::none_of(plan.children, [](const ColumnPlan& child) { return child.node != nullptr; })) {
       plan.children.push_back(plan_levels_only(*node));
@@ -94,5 +95,19 @@ ColumnPlan plan_column(const SchemaNode& root, const Field& field, const ReadSet
         "spark.sql.parquet.fieldId.read.ignoreMissing");
   }
   return plan_node(find_child(root, field, settings), field.type, field.name, settings);
+}
+
+std::shared_ptr<const std::vector<ColumnPlan>> SchemaPlanner::plan(
+    std::span<const FileColumn> columns) const {
+  const std::scoped_lock lock(mutex_);
+  if (plans_ && std::ranges::equal(planned_, columns, {}, {}, &FileColumn::field)) return plans_;
+  auto plans = std::make_shared<std::vector<ColumnPlan>>();
+  Schema fields;
+  for (const FileColumn& column : columns) {
+    plans->push_back(plan_column(schema_->root, column.field, settings_));
+    fields.push_back(column.field);
+  }
+  planned_ = std::move(fields);
+  return plans_ = std::move(plans);
 }
 }  // namespace skiff::parquet

@@ -1,4 +1,7 @@
 #pragma once
+#include <mutex>
+
+#include "formats/file_format.h"
 #include "formats/parquet/conversion.h"
 
 namespace skiff::parquet {
@@ -19,4 +22,23 @@ struct ColumnPlan {
 
 /// Finds `field` among the file's columns. Throws SparkError if it cannot be read as its type.
 ColumnPlan plan_column(const SchemaNode& root, const Field& field, const ReadSettings& settings);
+
+/// Plans the scans of all files that have one schema. Safe on many threads at once.
+class SchemaPlanner {
+ public:
+  SchemaPlanner(std::shared_ptr<const FileSchema> schema, const ReadSettings& settings)
+      : schema_(std::move(schema)), settings_(settings_for_file(*schema_, settings)) {}
+
+  const std::shared_ptr<const FileSchema>& schema() const { return schema_; }
+  const ReadSettings& settings() const { return settings_; }
+  /// A plan for each column. It remembers the last, which the next file is likely to need.
+  std::shared_ptr<const std::vector<ColumnPlan>> plan(std::span<const FileColumn> columns) const;
+
+ private:
+  std::shared_ptr<const FileSchema> schema_;
+  ReadSettings settings_;
+  mutable std::mutex mutex_;
+  mutable Schema planned_;
+  mutable std::shared_ptr<const std::vector<ColumnPlan>> plans_;
+};
 }  // namespace skiff::parquet

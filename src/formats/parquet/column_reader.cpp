@@ -6,10 +6,22 @@
 
 namespace skiff::parquet {
 namespace {
+/// The vectors of nulls on one thread share their bytes, as a struct may have many fields that are not read.
 VectorPtr flat_nulls(const Type& type, RowIndex size) {
-  VectorBuilder builder(type, size);
-  for (RowIndex row = 0; row < size; ++row) builder.append_null();
-  return builder.finish();
+  thread_local Buffer zeros;
+  const size_t bytes = (size + size_t{1}) * sizeof(StringView);
+  if (zeros.size() < bytes) zeros = Buffer::filled(bytes, 0);
+  const Physical physical = type.physical();
+  auto nulls = std::make_shared<Vector>(Vector{.type = type,
+                                               .physical = physical,
+                                               .size = size,
+                                               .values = zeros.slice(0, size * slot_bytes(physical)),
+                                               .validity = zeros.slice(0, Vector::validity_bytes(size))});
+  if (physical == Physical::kList) nulls->children.push_back(flat_nulls(type.element(), 0));
+  for (size_t i = 0; physical == Physical::kStruct && i < type.fields().size(); ++i)
+    nulls->children.push_back(flat_nulls(type.fields()[i].type, size));
+  if (size == 0) nulls->validity = {};
+  return nulls;
 }
 
 /// Each list's run of elements. Returns the number of elements.

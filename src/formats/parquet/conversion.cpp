@@ -37,12 +37,6 @@ int64_t scaled_exactly(int64_t value, int64_t factor) {
   return value;
 }
 
-[[noreturn]] void refuse_ancient_value() {
-  throw SparkError(ErrorKind::kUpgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME",
-                   "The file has a date before 1582-10-15 or a timestamp before 1900, and does not say which "
-                   "calendar it uses. Set the rebase mode to LEGACY or CORRECTED.");
-}
-
 /// The Gregorian day that has the same year, month and day as this day of the Julian calendar.
 int64_t rebase_day(int64_t day, Rebase mode) {
   if (mode == Rebase::kCorrected || day >= kFirstGregorianDay) return day;

@@ -88,9 +88,12 @@ struct ColumnChunk {
   ByteRange pages;
   ByteRange column_index;
   ByteRange offset_index;
+  uint64_t bloom_filter_offset = 0;  ///< 0 if it has none.
+  uint64_t uncompressed_bytes = 0;
   int64_t entries = 0;
   Compression compression = Compression::kNone;
-  bool has_plain_pages = false;  ///< Known to have data pages that do not use its dictionary.
+  bool has_plain_pages = false;    ///< Known to have data pages that do not use its dictionary.
+  bool has_signed_bounds = false;  ///< As old writers gave them, whatever the type.
   StoredStatistics statistics;
 };
 
@@ -105,15 +108,22 @@ struct IndexedPage {
   StoredStatistics statistics;
 };
 
-/// A file's metadata, parsed by libparquet. Immutable.
-struct Footer {
+/// All of a footer but its row groups, which the files of a table mostly have in common. Immutable.
+struct FileSchema {
+  std::string stored;
   SchemaNode root;
-  std::vector<RowGroup> row_groups;
   std::map<std::string, std::string, std::less<>> properties;
   std::shared_ptr<const ::parquet::FileMetaData> parsed;
+  std::vector<bool> has_sound_statistics;  ///< For each leaf: some writers are known to have erred.
 };
 
-Footer read_footer(const InputFile& file);
+struct Footer {
+  std::shared_ptr<const FileSchema> schema;
+  std::vector<RowGroup> row_groups;
+};
+
+/// The result shares `likely`, which may be null, if the file has that schema.
+Footer read_footer(const InputFile& file, const std::shared_ptr<const FileSchema>& likely);
 
 /// A chunk's data pages, with ascending first rows; none if the file has no page index for it.
 std::vector<IndexedPage> read_page_index(const InputFile& file, const Footer& footer, const RowGroup& group,

@@ -166,8 +166,8 @@ bool build_dictionary(const ShreddedLeaf& leaf, const LeafType& type, ValueDicti
 /// Cuts a leaf into pages, and compresses and writes them.
 class PageWriter {
  public:
-  PageWriter(const ShreddedLeaf& leaf, Compression compression, ByteSink& out) : leaf_(&leaf), out_(&out) {
-    if (compression != Compression::kNone) codec_.emplace(compression);
+  PageWriter(const ShreddedLeaf& leaf, Codec* codec, ByteSink& out)
+      : leaf_(&leaf), out_(&out), codec_(codec) {
     chunk_.entries = static_cast<int64_t>(leaf.entries);
     chunk_.statistics.nulls = leaf.entries - leaf.values;
   }
@@ -222,13 +222,13 @@ class PageWriter {
   const ShreddedLeaf* leaf_;
   ByteSink* out_;
   ByteSink body_;
-  std::optional<Codec> codec_;
+  Codec* codec_;
   EncodedChunk chunk_;
 };
 
 template <class T>
 bool write_with_dictionary(const ShreddedLeaf& leaf, const LeafType& type, PageWriter& pages) {
-  ValueDictionary<T> dictionary;
+  ValueDictionary<T> dictionary(leaf.values);
   const Buffer codes = Buffer::of<uint32_t>(leaf.values);
   if (!build_dictionary(leaf, type, dictionary, codes.as<uint32_t>())) return false;
   const auto entries = static_cast<uint32_t>(dictionary.entries().size());
@@ -245,7 +245,8 @@ bool write_with_dictionary(const ShreddedLeaf& leaf, const LeafType& type, PageW
 }
 
 template <class T>
-void write_leaf(const ShreddedLeaf& leaf, const LeafType& type, PageWriter& pages) {
+void write_leaf(const ShreddedLeaf& leaf, const WrittenLeaf& written, PageWriter& pages) {
+  const LeafType& type = written.type;
   if constexpr (!std::is_same_v<T, int8_t>) {
     if (write_with_dictionary<T>(leaf, type, pages)) return;
   }
@@ -255,6 +256,12 @@ void write_leaf(const ShreddedLeaf& leaf, const LeafType& type, PageWriter& page
     load_values(*flat, rows, type, std::exchange(next, next + rows.size()));
   const std::span<const T> values(buffer.as<T>(), leaf.values);
   note_bounds(values, type, pages.chunk().statistics);
+  if (written.bloom_filter && type.stored != StoredType::kBoolean) {
+    ByteSink plain;
+    write_plain(values, type, plain);
+    pages.chunk().bloom_filter =
+        make_bloom_filter(plain.bytes().data(), values.size(), type.width, *written.bloom_filter);
+  }
   const size_t entry_bytes = (plain_bytes(values, type) / leaf.entries) + 1;
   pages.write_data_pages(
       PageEncoding::kPlain, std::clamp<size_t>(kPageBytes / entry_bytes, 1, kPageValues),
@@ -262,27 +269,26 @@ void write_leaf(const ShreddedLeaf& leaf, const LeafType& type, PageWriter& page
 }
 }  // namespace
 
-EncodedChunk encode_leaf(const ShreddedLeaf& leaf, const LeafType& type, Compression compression,
-                         ByteSink& out) {
-  PageWriter pages(leaf, compression, out);
-  switch (type.stored) {
+EncodedChunk encode_leaf(const ShreddedLeaf& leaf, const WrittenLeaf& written, Codec* codec, ByteSink& out) {
+  PageWriter pages(leaf, codec, out);
+  switch (written.type.stored) {
     case StoredType::kBoolean:
-      write_leaf<int8_t>(leaf, type, pages);
+      write_leaf<int8_t>(leaf, written, pages);
       break;
     case StoredType::kInt32:
     case StoredType::kFloat:
-      write_leaf<int32_t>(leaf, type, pages);
+      write_leaf<int32_t>(leaf, written, pages);
       break;
     case StoredType::kInt64:
     case StoredType::kInt96:
     case StoredType::kDouble:
-      write_leaf<int64_t>(leaf, type, pages);
+      write_leaf<int64_t>(leaf, written, pages);
       break;
     case StoredType::kFixedBytes:
-      write_leaf<Int128>(leaf, type, pages);
+      write_leaf<Int128>(leaf, written, pages);
       break;
     case StoredType::kByteArray:
-      write_leaf<StringView>(leaf, type, pages);
+      write_leaf<StringView>(leaf, written, pages);
       break;
   }
   return std::move(pages.chunk());

@@ -1,4 +1,5 @@
 #pragma once
+#include "formats/parquet/bloom_filter.h"
 #include "formats/parquet/byte_sink.h"
 #include "formats/parquet/footer.h"
 #include "formats/parquet/shredder.h"
@@ -12,9 +13,15 @@ struct EncodedChunk {
   int64_t uncompressed_bytes = 0;
   int32_t data_pages = 0;
   StoredStatistics statistics;
+  std::string bloom_filter;  ///< As it is stored; empty for none.
+};
+
+struct WrittenLeaf {
+  LeafType type;
+  std::optional<BloomSizing> bloom_filter{};  ///< A chunk with a dictionary needs none.
 };
 
 /// Appends the pages of one column chunk to `out`, with a dictionary if that makes them smaller.
-EncodedChunk encode_leaf(const ShreddedLeaf& leaf, const LeafType& type, Compression compression,
-                         ByteSink& out);
+/// `codec` is null for none.
+EncodedChunk encode_leaf(const ShreddedLeaf& leaf, const WrittenLeaf& written, Codec* codec, ByteSink& out);
 }  // namespace skiff::parquet

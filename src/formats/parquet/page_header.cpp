@@ -1,50 +1,9 @@
 #include "formats/parquet/page_header.h"
 
-#include "errors/function_ref.h"
-#include "formats/parquet/byte_cursor.h"
+#include "formats/parquet/thrift.h"
 
 namespace skiff::parquet {
 namespace {
-/// The field types of Thrift's compact protocol that page headers use.
-enum class Wire : uint8_t { kTrue = 1, kFalse, kByte, kI16, kI32, kI64, kDouble, kBinary, kStruct = 12 };
-
-constexpr int kDeepestHeader = 8;
-
-/// Calls `read` for each field of a struct, and skips those for which it returns false.
-void read_thrift_struct(ByteCursor& in, int depth, FunctionRef<bool(int64_t, Wire)> read) {
-  require(depth < kDeepestHeader, "a page header is nested too deeply");
-  int64_t id = 0;
-  while (const uint8_t head = in.byte()) {
-    id = head >> 4 == 0 ? static_cast<int16_t>(in.zigzag()) : id + (head >> 4);
-    const auto wire = static_cast<Wire>(head & 15);
-    if (read(id, wire)) continue;
-    switch (wire) {
-      case Wire::kTrue:
-      case Wire::kFalse:
-        break;
-      case Wire::kByte:
-        in.take(1);
-        break;
-      case Wire::kI16:
-      case Wire::kI32:
-      case Wire::kI64:
-        in.varint();
-        break;
-      case Wire::kDouble:
-        in.take(8);
-        break;
-      case Wire::kBinary:
-        in.take(in.varint());
-        break;
-      case Wire::kStruct:
-        read_thrift_struct(in, depth + 1, [](int64_t, Wire) { return false; });
-        break;
-      default:
-        damaged("a page header has a field of an unknown type");
-    }
-  }
-}
-
 template <class T>
 bool read_header_number(ByteCursor& in, T& field) {
   const int64_t value = in.zigzag();
@@ -73,10 +32,10 @@ PageHeader parse_page_header(const Buffer& bytes) {
   ByteCursor in(bytes);
   PageHeader header;
   int required_fields = 0;
-  read_thrift_struct(in, 0, [&](int64_t id, Wire wire) {
+  read_thrift_struct(in, [&](int64_t id, Wire wire) {
     if (wire == Wire::kStruct) {
       read_thrift_struct(
-          in, 1, [&](int64_t inner, Wire type) { return read_page_detail(in, header, id, inner, type); });
+          in, [&](int64_t inner, Wire type) { return read_page_detail(in, header, id, inner, type); });
       return true;
     }
     if (wire != Wire::kI32 || id < 1 || id > 3) return false;
@@ -90,25 +49,19 @@ PageHeader parse_page_header(const Buffer& bytes) {
 }
 
 void write_page_header(const PageHeader& header, ByteSink& out) {
-  // A field starts with how far its id is from the last one's.
-  const auto start_field = [&](int step, Wire wire) {
-    out.put<uint8_t>((step << 4) | static_cast<int>(wire));
-  };
-  const auto next_number = [&](auto number) {
-    start_field(1, Wire::kI32);
-    out.varint(static_cast<uint64_t>(number) << 1);
-  };
   const bool is_dictionary = header.type == PageType::kDictionary;
-  next_number(header.type);
-  next_number(header.uncompressed_bytes);
-  next_number(header.compressed_bytes);
-  start_field(is_dictionary ? 4 : 2, Wire::kStruct);
-  next_number(header.entries);
-  next_number(header.encoding);
+  ThriftStruct page(out);
+  page.number(1, Wire::kI32, header.type);
+  page.number(2, Wire::kI32, header.uncompressed_bytes);
+  page.number(3, Wire::kI32, header.compressed_bytes);
+  ThriftStruct detail = page.inner(is_dictionary ? 7 : 5);
+  detail.number(1, Wire::kI32, header.entries);
+  detail.number(2, Wire::kI32, header.encoding);
   if (!is_dictionary) {
-    next_number(header.definition_encoding);
-    next_number(header.repetition_encoding);
+    detail.number(3, Wire::kI32, header.definition_encoding);
+    detail.number(4, Wire::kI32, header.repetition_encoding);
   }
-  out.put<uint16_t>(0);  // Ends both structs.
+  detail.end();
+  page.end();
 }
 }  // namespace skiff::parquet

@@ -1,13 +1,11 @@
 #include "formats/parquet/parquet_encoder.h"
 
-#include <arrow/util/key_value_metadata.h>
-#include <parquet/metadata.h>
-#include <parquet/statistics.h>
+#include <parquet/schema.h>
 
 #include <array>
 
 #include "errors/spark_error.h"
-#include "formats/parquet/leaf_encoder.h"
+#include "formats/parquet/footer_writer.h"
 #include "formats/parquet/packed_columns.h"
 #include "formats/parquet/schema_tree.h"
 #include "formats/parquet/spark_schema.h"
@@ -17,7 +15,10 @@
 
 namespace skiff::parquet {
 namespace {
-constexpr size_t kRowGroupBytes = 32 << 20;
+/// A row group holds this much of each column on average, within the bounds below.
+constexpr size_t kChunkBytes = 1 << 20;
+constexpr size_t kLeastRowGroupBytes = 8 << 20;
+constexpr size_t kMostRowGroupBytes = 32 << 20;
 constexpr std::array<uint8_t, 4> kMagic{'P', 'A', 'R', '1'};
 
 struct NamedCodec {
@@ -58,99 +59,74 @@ struct EncodedRowGroup final : Writer::Chunk {
   std::vector<EncodedChunk> chunks;
 };
 
-/// What all the files of one write have in common.
-struct FileLayout {
-  std::shared_ptr<const ::parquet::SchemaDescriptor> schema;
-  std::shared_ptr<::parquet::WriterProperties> properties;
-  std::shared_ptr<const arrow::KeyValueMetadata> notes;
-};
-
 class ParquetSink final : public FileSink {
  public:
-  ParquetSink(const FileLayout& layout, std::unique_ptr<OutputFile> file)
-      : layout_(&layout),
-        file_(std::move(file)),
-        footer_(::parquet::FileMetaDataBuilder::Make(layout.schema.get(), layout.properties)) {
+  ParquetSink(const FooterTemplate& common, std::unique_ptr<OutputFile> file)
+      : file_(std::move(file)), footer_(common) {
     file_->write(kMagic);
   }
 
   void append(std::unique_ptr<Writer::Chunk> chunk) override {
     const auto& group = dynamic_cast<const EncodedRowGroup&>(*chunk);
     file_->write(group.pages.bytes());
-    ::parquet::RowGroupMetaDataBuilder* described = footer_->AppendRowGroup();
-    described->set_num_rows(group.rows);
-    int64_t uncompressed_bytes = 0;
-    for (const EncodedChunk& column : group.chunks) {
-      describe(column, *described->NextColumnChunk());
-      offset_ += column.compressed_bytes;
-      uncompressed_bytes += column.uncompressed_bytes;
-    }
-    described->Finish(uncompressed_bytes);
+    footer_.add_row_group(group.rows, group.chunks, offset_);
+    offset_ += static_cast<int64_t>(group.pages.size());
   }
 
+  size_t held_bytes() const override { return footer_.held_bytes(); }
+
   void finish() override {
-    const std::string footer = footer_->Finish(layout_->notes)->SerializeToString();
     ByteSink tail;
-    tail.append({reinterpret_cast<const uint8_t*>(footer.data()), footer.size()});
-    tail.put(static_cast<uint32_t>(footer.size()));
+    footer_.write(tail);
+    tail.put(static_cast<uint32_t>(tail.size()));
     tail.append(kMagic);
     file_->write(tail.bytes());
     file_->close();
   }
 
  private:
-  void describe(const EncodedChunk& chunk, ::parquet::ColumnChunkMetaDataBuilder& builder) const {
-    using ::parquet::Encoding;
-    ::parquet::EncodedStatistics statistics;
-    statistics.set_is_signed(builder.descr()->sort_order() == ::parquet::SortOrder::SIGNED);
-    if (chunk.statistics.nulls) statistics.set_null_count(*chunk.statistics.nulls);
-    if (chunk.statistics.min) statistics.set_min(*chunk.statistics.min);
-    if (chunk.statistics.max) statistics.set_max(*chunk.statistics.max);
-    builder.SetStatistics(statistics);
-    const bool has_dictionary = chunk.dictionary_bytes > 0;
-    std::map<Encoding::type, int32_t> dictionary_pages;
-    if (has_dictionary) dictionary_pages[Encoding::PLAIN] = 1;
-    builder.Finish(chunk.entries, has_dictionary ? offset_ : 0, -1, offset_ + chunk.dictionary_bytes,
-                   chunk.compressed_bytes, chunk.uncompressed_bytes, has_dictionary, false, dictionary_pages,
-                   {{has_dictionary ? Encoding::RLE_DICTIONARY : Encoding::PLAIN, chunk.data_pages}});
-  }
-
-  const FileLayout* layout_;
   std::unique_ptr<OutputFile> file_;
-  std::unique_ptr<::parquet::FileMetaDataBuilder> footer_;
+  FooterWriter footer_;
   int64_t offset_ = kMagic.size();
 };
 
-void collect_leaf_types(const SchemaNode& node, std::vector<LeafType>& types) {
-  if (node.kind == NodeKind::kLeaf) types.push_back(node.type);
-  for (const SchemaNode& child : node.children) collect_leaf_types(child, types);
+void collect_leaves(const SchemaNode& node, std::vector<WrittenLeaf>& leaves) {
+  if (node.kind == NodeKind::kLeaf) leaves.push_back({node.type});
+  for (const SchemaNode& child : node.children) collect_leaves(child, leaves);
+}
+
+std::map<std::string, std::string> spark_properties(const Schema& schema, WrittenForm form,
+                                                    const WrittenCalendar& calendar) {
+  // The version tells Spark that dates and times are in the Gregorian calendar.
+  std::map<std::string, std::string> notes;
+  notes.emplace(kSparkVersionKey, "4.2.0");
+  notes.emplace(kSparkSchemaKey, type_to_json(Type::structure(schema)));
+  if (calendar.dates == Rebase::kLegacy) notes.emplace(kLegacyDateTimeKey, "");
+  if (calendar.timestamps == Rebase::kLegacy && form.timestamps == TimestampForm::kInt96)
+    notes.emplace(kLegacyInt96Key, "");
+  if (calendar.dates == Rebase::kLegacy || calendar.timestamps == Rebase::kLegacy)
+    notes.emplace(kTimeZoneKey, calendar.zone->name());
+  return notes;
 }
 
 class ParquetEncoder final : public FileEncoder {
  public:
-  ParquetEncoder(const Schema& schema, const NamedCodec& codec, WrittenForm form, WrittenCalendar calendar)
-      : schema_(as_stored(Type::structure(schema)).fields()), codec_(&codec), calendar_(calendar) {
-    layout_.schema = make_written_schema(schema, form);
-    layout_.properties =
-        ::parquet::WriterProperties::Builder()
-            .compression(static_cast<arrow::Compression::type>(to_arrow_compression(codec.compression)))
-            ->created_by("skiff version 0.1.0 (build skiff)")
-            ->build();
-    // The version tells Spark that dates and times are in the Gregorian calendar.
-    const auto notes =
-        arrow::key_value_metadata({std::string(kSparkVersionKey), std::string(kSparkSchemaKey)},
-                                  {"4.2.0", type_to_json(Type::structure(schema))});
-    if (calendar.dates == Rebase::kLegacy) notes->Append(std::string(kLegacyDateTimeKey), "");
-    if (calendar.timestamps == Rebase::kLegacy && form.timestamps == TimestampForm::kInt96)
-      notes->Append(std::string(kLegacyInt96Key), "");
-    if (calendar.dates == Rebase::kLegacy || calendar.timestamps == Rebase::kLegacy)
-      notes->Append(std::string(kTimeZoneKey), calendar.zone->name());
-    layout_.notes = notes;
-    collect_leaf_types(make_schema_tree(*layout_.schema), leaf_types_);
+  ParquetEncoder(const Schema& schema, const Options& options, WrittenForm form, WrittenCalendar calendar)
+      : schema_(as_stored(Type::structure(schema)).fields()),
+        codec_(&chosen_codec(options)),
+        calendar_(calendar) {
+    const auto written = make_written_schema(schema, form);
+    footer_ = std::make_unique<FooterTemplate>(*written, spark_properties(schema, form, calendar),
+                                               codec_->compression);
+    collect_leaves(make_schema_tree(*written), leaves_);
+    for (int leaf = 0; leaf < written->num_columns(); ++leaf)
+      leaves_[leaf].bloom_filter = bloom_filter_option(options, written->Column(leaf)->path()->ToDotString());
   }
 
   std::string extension() const override { return str_cat(codec_->extension, ".parquet"); }
-  size_t chunk_bytes() const override { return kRowGroupBytes; }
+  size_t chunk_bytes() const override {
+    return std::clamp(leaves_.size() * kChunkBytes, kLeastRowGroupBytes, kMostRowGroupBytes);
+  }
 
   std::unique_ptr<Writer::Chunk> encode(std::span<const Batch> given) const override {
     std::vector<Batch> batches(given.begin(), given.end());
@@ -159,25 +135,29 @@ class ParquetEncoder final : public FileEncoder {
     }
     auto group = std::make_unique<EncodedRowGroup>();
     for (const Batch& batch : batches) group->rows += batch.rows;
+    std::optional<Codec> codec;
+    if (codec_->compression != Compression::kNone) codec.emplace(codec_->compression);
+    group->chunks.reserve(leaves_.size());
     for (size_t column = 0; column < schema_.size(); ++column) {
       for (const ShreddedLeaf& leaf : shred_column(schema_[column], batches, column)) {
         group->chunks.push_back(
-            encode_leaf(leaf, leaf_types_[group->chunks.size()], codec_->compression, group->pages));
+            encode_leaf(leaf, leaves_[group->chunks.size()], codec ? &*codec : nullptr, group->pages));
       }
     }
+    for (const EncodedChunk& chunk : group->chunks) group->pages.append(chunk.bloom_filter);
     return group;
   }
 
   std::unique_ptr<FileSink> start(std::unique_ptr<OutputFile> file) const override {
-    return std::make_unique<ParquetSink>(layout_, std::move(file));
+    return std::make_unique<ParquetSink>(*footer_, std::move(file));
   }
 
  private:
   Schema schema_;
   const NamedCodec* codec_;
   WrittenCalendar calendar_;
-  FileLayout layout_;
-  std::vector<LeafType> leaf_types_;
+  std::unique_ptr<const FooterTemplate> footer_;
+  std::vector<WrittenLeaf> leaves_;
 };
 }  // namespace
 
@@ -194,7 +174,7 @@ std::unique_ptr<FileEncoder> make_encoder(const Schema& schema, const Options& o
   const Rebase dates = rebase_mode(options, {.setting = "spark.sql.parquet.datetimeRebaseModeInWrite"});
   const Rebase int96 = rebase_mode(options, {.setting = "spark.sql.parquet.int96RebaseModeInWrite"});
   return std::make_unique<ParquetEncoder>(
-      schema, chosen_codec(options),
+      schema, options,
       WrittenForm{timestamps, options.flag({.setting = "spark.sql.parquet.writeLegacyFormat"}, false),
                   options.flag({.setting = "spark.sql.parquet.fieldId.write.enabled"}, true)},
       WrittenCalendar{dates, timestamps == TimestampForm::kInt96 ? int96 : dates,

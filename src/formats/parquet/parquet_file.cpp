@@ -1,5 +1,7 @@
 #include "formats/parquet/parquet_file.h"
 
+#include <atomic>
+
 #include "formats/parquet/parquet_scan.h"
 #include "formats/parquet/statistics.h"
 
@@ -7,18 +9,16 @@ namespace skiff::parquet {
 namespace {
 class ParquetFile final : public DataFile {
  public:
-  ParquetFile(const Storage& storage, const InputFile& input, const ReadSettings& settings)
-      : file_{.storage = &storage, .status = input.status(), .footer = read_footer(input)} {
-    file_.settings = settings_for_file(file_.footer, settings);
+  explicit ParquetFile(ParsedFile file) : file_(std::move(file)) {
     for (const RowGroup& group : file_.footer.row_groups) rows_ += static_cast<double>(group.rows);
   }
 
   const FileStatus& status() const override { return file_.status; }
-  Schema schema() const override { return infer_schema(file_.footer, file_.settings); }
+  Schema schema() const override { return infer_schema(*file_.footer.schema, file_.planner->settings()); }
   double row_count() const override { return rows_; }
   ColumnStatistics statistics(const Field& field) const override {
     return file_statistics(*file_.reopen(), file_.footer,
-                           plan_column(file_.footer.root, field, file_.settings));
+                           plan_column(file_.footer.schema->root, field, file_.planner->settings()));
   }
   std::unique_ptr<FileScan> scan(std::span<const FileColumn> columns) const override {
     return make_scan(file_, columns);
@@ -27,6 +27,28 @@ class ParquetFile final : public DataFile {
  private:
   ParsedFile file_;
   double rows_ = 0;
+};
+
+/// A file shares its schema and plans with the one opened before it, where it can.
+class ParquetOpener {
+ public:
+  explicit ParquetOpener(ReadSettings settings) : settings_(std::move(settings)) {}
+
+  std::shared_ptr<const DataFile> open(const Storage& storage, const std::string& path) {
+    const std::unique_ptr<InputFile> input = storage.open(path);
+    std::shared_ptr<const SchemaPlanner> planner = last_.load();
+    Footer footer = read_footer(*input, planner ? planner->schema() : nullptr);
+    if (!planner || planner->schema() != footer.schema) {
+      planner = std::make_shared<SchemaPlanner>(footer.schema, settings_);
+      last_.store(planner);
+    }
+    return std::make_shared<ParquetFile>(
+        ParsedFile{&storage, input->status(), std::move(footer), std::move(planner)});
+  }
+
+ private:
+  ReadSettings settings_;
+  std::atomic<std::shared_ptr<const SchemaPlanner>> last_;
 };
 }  // namespace
 
@@ -45,8 +67,7 @@ FileOpener make_opener(const Options& options) {
       .int96_rebase = rebase_mode(
           options, {.option = "int96RebaseMode", .setting = "spark.sql.parquet.int96RebaseModeInRead"}),
       .legacy_time_zone = options.settings().time_zone};
-  return [settings](const Storage& storage, const std::string& path) {
-    return std::make_shared<ParquetFile>(storage, *storage.open(path), settings);
-  };
+  return [opener = std::make_shared<ParquetOpener>(settings)](
+             const Storage& storage, const std::string& path) { return opener->open(storage, path); };
 }
 }  // namespace skiff::parquet

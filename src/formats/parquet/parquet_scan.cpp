@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "formats/parquet/bloom_filter.h"
 #include "formats/parquet/column_reader.h"
 #include "formats/parquet/statistics.h"
 #include "formats/row_index.h"
+#include "plan/scan_hints.h"
 
 namespace skiff::parquet {
 namespace {
@@ -15,7 +17,7 @@ constexpr int64_t kMostPieces = 16;
 /// A page index that has pruned nothing this many times is read only now and then.
 constexpr uint32_t kFruitlessIndexReads = 4;
 constexpr uint32_t kIndexRetryPeriod = 32;
-/// A window holds about this many stored bytes at most, so that wide rows come in small batches.
+/// A window holds about this many bytes of pages at most, so that wide rows come in small batches.
 constexpr int64_t kWindowBytes = 4 << 20;
 
 struct RowRange {
@@ -34,11 +36,51 @@ std::vector<RowRange> subtract_range(const std::vector<RowRange>& ranges, RowRan
   return rest;
 }
 
-uint64_t stored_bytes(const RowGroup& group, const ColumnPlan& plan) {
-  if (plan.node != nullptr && plan.children.empty()) return group.chunks[plan.node->leaf].pages.size;
-  uint64_t bytes = 0;
-  for (const ColumnPlan& child : plan.children) bytes += stored_bytes(group, child);
-  return bytes;
+/// The part of a row group that some columns take.
+struct StoredExtent {
+  uint64_t begin = UINT64_MAX;
+  uint64_t end = 0;
+  uint64_t chunks = 0;
+  uint64_t uncompressed_bytes = 0;
+
+  void add(const RowGroup& group, const ColumnPlan& plan) {
+    for (const ColumnPlan& child : plan.children) add(group, child);
+    if (plan.node == nullptr || !plan.children.empty()) return;
+    const ColumnChunk& chunk = group.chunks[plan.node->leaf];
+    begin = std::min(begin, chunk.pages.offset);
+    end = std::max(end, chunk.pages.offset + chunk.pages.size);
+    uncompressed_bytes += std::max(chunk.uncompressed_bytes, chunk.pages.size);
+    ++chunks;
+  }
+};
+
+/// A file of which one range has been read already.
+class PartlyHeldFile final : public InputFile {
+ public:
+  PartlyHeldFile(std::unique_ptr<InputFile> file, uint64_t begin, uint64_t end)
+      : file_(std::move(file)), begin_(begin), held_(file_->read(begin, end - begin)) {}
+
+  const FileStatus& status() const override { return file_->status(); }
+  Buffer read(uint64_t offset, size_t bytes) const override {
+    const bool is_held = offset >= begin_ && bytes <= held_.size() && offset - begin_ <= held_.size() - bytes;
+    return is_held ? held_.slice(offset - begin_, bytes) : file_->read(offset, bytes);
+  }
+
+ private:
+  std::unique_ptr<InputFile> file_;
+  uint64_t begin_;
+  Buffer held_;
+};
+
+/// Chunks so small that a read for each would cost more than their bytes are read at once.
+std::unique_ptr<InputFile> holding_small_chunks(std::unique_ptr<InputFile> file, const StoredExtent& extent) {
+  constexpr uint64_t kSmallChunkBytes = 4 << 10;
+  constexpr uint64_t kReadAheadBytes = 512;  // For a page header, whose size is not known.
+  const uint64_t size = file->status().size;
+  if (extent.chunks < 2 || extent.end > size || extent.end - extent.begin > extent.chunks * kSmallChunkBytes)
+    return file;
+  return std::make_unique<PartlyHeldFile>(std::move(file), extent.begin,
+                                          std::min(extent.end + kReadAheadBytes, size));
 }
 
 bool has_lists(const ColumnPlan& plan) {
@@ -50,17 +92,13 @@ class RowGroupReader final : public SplitReader {
  public:
   RowGroupReader(std::unique_ptr<InputFile> file, const RowGroup& group, std::span<const ColumnPlan> plans,
                  std::vector<RowRange> ranges, size_t row_index_column)
-      : file_(std::move(file)),
-        ranges_(std::move(ranges)),
-        row_index_column_(row_index_column),
-        rows_before_(group.first_row) {
+      : ranges_(std::move(ranges)), row_index_column_(row_index_column), rows_before_(group.first_row) {
+    StoredExtent extent;
+    for (const ColumnPlan& plan : plans) extent.add(group, plan);
+    file_ = holding_small_chunks(std::move(file), extent);
     columns_.reserve(plans.size());
-    uint64_t bytes = 0;
-    for (const ColumnPlan& plan : plans) {
-      columns_.emplace_back(*file_, group, plan);
-      bytes += stored_bytes(group, plan);
-    }
-    most_rows_ = static_cast<int64_t>(kWindowBytes / ((bytes / group.rows) + 1)) + 1;
+    for (const ColumnPlan& plan : plans) columns_.emplace_back(*file_, group, plan);
+    most_rows_ = static_cast<int64_t>(kWindowBytes / ((extent.uncompressed_bytes / group.rows) + 1)) + 1;
     std::ranges::reverse(ranges_);
   }
 
@@ -94,10 +132,13 @@ class RowGroupReader final : public SplitReader {
 class ParquetScan final : public FileScan {
  public:
   ParquetScan(const ParsedFile& file, std::span<const FileColumn> columns)
-      : file_(&file), columns_(columns), fruitless_reads_(columns.size()) {
-    for (const FileColumn& column : columns) {
-      if (column.field.name == kRowIndexColumn) row_index_column_ = plans_.size();
-      plans_.push_back(plan_column(file.footer.root, column.field, file.settings));
+      : file_(&file),
+        columns_(columns),
+        shared_plans_(file.planner->plan(columns)),
+        plans_(*shared_plans_),
+        fruitless_reads_(columns.size()) {
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i].field.name == kRowIndexColumn) row_index_column_ = i;
     }
     // Finding a row of a list means decoding all before it.
     const int64_t most_pieces = std::ranges::any_of(plans_, has_lists) ? 1 : kMostPieces;
@@ -129,7 +170,11 @@ class ParquetScan final : public FileScan {
     std::unique_ptr<InputFile> input = file_->reopen();
     std::vector<RowRange> ranges{splits_[split].rows};
     for (size_t i = 0; i < columns_.size() && !ranges.empty(); ++i) {
-      if (columns_[i].may_match && plans_[i].has_values()) prune_pages(*input, group, i, ranges);
+      if (!columns_[i].may_match || !plans_[i].has_values()) continue;
+      const auto* sought = columns_[i].may_match.target<SoughtValues>();
+      if (sought && !may_hold_any(*input, group.chunks[plans_[i].node->leaf], plans_[i], sought->values))
+        return nullptr;
+      prune_pages(*input, group, i, ranges);
     }
     return std::make_unique<RowGroupReader>(std::move(input), group, plans_, std::move(ranges),
                                             row_index_column_);
@@ -161,7 +206,8 @@ class ParquetScan final : public FileScan {
 
   const ParsedFile* file_;
   std::span<const FileColumn> columns_;
-  std::vector<ColumnPlan> plans_;
+  std::shared_ptr<const std::vector<ColumnPlan>> shared_plans_;
+  std::span<const ColumnPlan> plans_;
   size_t row_index_column_ = SIZE_MAX;
   std::vector<Split> splits_;
   mutable std::vector<std::atomic<uint32_t>> fruitless_reads_;

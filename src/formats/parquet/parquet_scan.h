@@ -1,6 +1,6 @@
 #pragma once
 #include "formats/file_format.h"
-#include "formats/parquet/spark_schema.h"
+#include "formats/parquet/column_plan.h"
 
 namespace skiff::parquet {
 /// A file with its footer read.
@@ -8,7 +8,7 @@ struct ParsedFile {
   const Storage* storage;
   FileStatus status;
   Footer footer;
-  ReadSettings settings;
+  std::shared_ptr<const SchemaPlanner> planner;
 
   /// Opens the file again, and fails if it is no longer the version that the footer describes.
   std::unique_ptr<InputFile> reopen() const;

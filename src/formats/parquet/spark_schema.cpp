@@ -118,9 +118,9 @@ Type infer_fields(const SchemaNode& group, const ReadSettings& settings) {
   return Type::structure(std::move(fields));
 }
 
-Schema infer_schema(const Footer& footer, const ReadSettings& settings) {
+Schema infer_schema(const FileSchema& file, const ReadSettings& settings) {
   // Only Spark's own note tells an interval from an integer, and it holds the fields' metadata.
-  if (const auto note = footer.properties.find(kSparkSchemaKey); note != footer.properties.end()) {
+  if (const auto note = file.properties.find(kSparkSchemaKey); note != file.properties.end()) {
     try {
       if (const Type type = type_from_json(note->second); type.is(TypeId::kStruct))
         return type.as_nullable().fields();
@@ -128,11 +128,11 @@ Schema infer_schema(const Footer& footer, const ReadSettings& settings) {
       if (error.kind() == ErrorKind::kUnsupportedOperation) throw;  // Spark too passes over a garbled note.
     }
   }
-  return infer_node(footer.root, settings).fields();
+  return infer_node(file.root, settings).fields();
 }
 
-ReadSettings settings_for_file(const Footer& footer, ReadSettings settings) {
-  const auto& properties = footer.properties;
+ReadSettings settings_for_file(const FileSchema& file, ReadSettings settings) {
+  const auto& properties = file.properties;
   if (const auto version = properties.find(kSparkVersionKey); version != properties.end()) {
     const auto rebase = [&](std::string_view corrected_since, std::string_view legacy_key) {
       return version->second < corrected_since || properties.contains(legacy_key) ? Rebase::kLegacy

@@ -32,10 +32,10 @@ struct ReadSettings {
 };
 
 /// The columns as Spark infers them, all nullable. Throws SparkError for a type that Spark refuses.
-Schema infer_schema(const Footer& footer, const ReadSettings& settings);
+Schema infer_schema(const FileSchema& file, const ReadSettings& settings);
 
 /// `settings`, overruled by what a file written by Spark says of its calendar.
-ReadSettings settings_for_file(const Footer& footer, ReadSettings settings);
+ReadSettings settings_for_file(const FileSchema& file, ReadSettings settings);
 /// A group's fields, as a struct.
 Type infer_fields(const SchemaNode& group, const ReadSettings& settings);
 }  // namespace skiff::parquet

@@ -1,4 +1,6 @@
 #pragma once
+#include <algorithm>
+#include <bit>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -10,6 +12,11 @@ namespace skiff::parquet {
 template <class T>
 class ValueDictionary {
  public:
+  /// For about so many values.
+  explicit ValueDictionary(size_t values) : slots_(std::bit_ceil(std::clamp<size_t>(values * 4, 4, 4096))) {
+    entries_.reserve(slots_.size() / 4);
+  }
+
   std::span<const T> entries() const { return entries_; }
 
   uint32_t code_of(const T& value) {
@@ -46,6 +53,6 @@ class ValueDictionary {
   }
 
   std::vector<T> entries_;
-  std::vector<uint32_t> slots_ = std::vector<uint32_t>(1024);  ///< A code plus one; 0 is free.
+  std::vector<uint32_t> slots_;  ///< A code plus one; 0 is free.
 };
 }  // namespace skiff::parquet

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "errors/spark_error.h"
+#include "formats/read_failure.h"
 #include "types/real_text.h"
 #include "vector/rearrange.h"
 
@@ -93,13 +94,13 @@ bool is_stored_throughout(const Type& type, FunctionRef<bool(const Type&)> is_st
          });
 }
 
-void visit_naming_file(const FileSplit& split, size_t place,
+void visit_naming_file(const FileSplit& split, size_t place, IgnoredFailures ignored,
                        FunctionRef<void(const FileSplit&, size_t)> visit) try {
   visit(split, place);
-} catch (const std::runtime_error& error) {
-  const std::string uri = split.storage->uri(split.status->path);
-  throw SparkError(ErrorKind::kSpark, "FAILED_READ_FILE.NO_HINT",
-                   str_cat("Could not read ", uri, ": ", error.what(), '.'), {{"path", uri}});
+} catch (const SparkError&) {
+  throw;
+} catch (const std::runtime_error&) {
+  ignored.pass_or_rethrow(split.storage->uri(split.status->path));
 }
 }  // namespace
 
@@ -119,12 +120,13 @@ Selection selection_of(std::span<const RowIndex> rows) {
 }
 
 RowIndex RowReader::next_window(RowIndex max_rows) {
-  constexpr size_t kMaxWindowBytes = 16 << 20;
-  constexpr RowIndex kFirstCapacity = 256;
+  constexpr size_t kMaxWindowBytes = 4 << 20;
+  constexpr RowIndex kFirstCapacity = 64;
   std::vector<RowIndex> kept;
   while (kept.empty() && !ended_) {
     VectorBuilder out(row_type_, std::max(window_.rows, kFirstCapacity));
-    while (!ended_ && out.size() < max_rows && (out.size() % 64 != 63 || out.bytes() < kMaxWindowBytes)) {
+    window_bytes_ = 0;
+    while (!ended_ && out.size() < max_rows && window_bytes_ < kMaxWindowBytes) {
       const Outcome outcome = append_row(out);
       ended_ = outcome == Outcome::kEnd;
       if (outcome == Outcome::kRow) kept.push_back(out.size() - 1);
@@ -141,21 +143,20 @@ VectorPtr RowReader::read(size_t column, const Selection& rows) {
 }
 
 void visit_splits(const Storage& storage, std::span<const FileStatus> files, const Framing& framing,
-                  const Options& options, FunctionRef<void(size_t)> prepare,
-                  FunctionRef<void(const FileSplit&, size_t)> visit) {
+                  const Options& options, FunctionRef<void(const FileSplit&, size_t)> visit) {
   std::vector<FileSplit> splits;
   for (const FileStatus& file : files) {
     const size_t count = file.size == 0 ? 0 : count_splits(file, framing);
     for (size_t index = 0; index < count; ++index) splits.push_back({&storage, &file, index, count});
   }
-  prepare(splits.size());
+  const IgnoredFailures ignored = IgnoredFailures::of(options);
   std::atomic<size_t> next = 0;
   std::mutex mutex;
   std::exception_ptr failure;
   const auto work = [&] {
     try {
       for (size_t place = next++; place < splits.size(); place = next++)
-        visit_naming_file(splits[place], place, visit);
+        visit_naming_file(splits[place], place, ignored, visit);
     } catch (...) {
       next = splits.size();
       const std::scoped_lock lock(mutex);

@@ -31,22 +31,24 @@ class RowReader : public SplitReader {
 
   explicit RowReader(const Schema& columns) : row_type_(Type::structure(columns)) {}
   const Type& row_type() const { return row_type_; }
+  /// Says that a record of this size has been read, so that long ones come in small windows.
+  void count_bytes(size_t bytes) { window_bytes_ += bytes; }
   /// Appends a struct of the columns, but for kEnd. Is not called again after that.
   virtual Outcome append_row(VectorBuilder& out) = 0;
 
  private:
   Type row_type_;
   Batch window_;
+  size_t window_bytes_ = 0;
   bool ended_ = false;
 };
 
 Selection selection_of(std::span<const RowIndex> rows);
 
 /// Splits the files, and calls `visit` with each split and its place among them all, on many threads.
-/// `prepare` first gets their number. A failure names its file.
+/// A failure names its file, unless the options say to pass over it.
 void visit_splits(const Storage& storage, std::span<const FileStatus> files, const Framing& framing,
-                  const Options& options, FunctionRef<void(size_t)> prepare,
-                  FunctionRef<void(const FileSplit&, size_t)> visit);
+                  const Options& options, FunctionRef<void(const FileSplit&, size_t)> visit);
 
 /// Which records a schema is inferred from, by the option `samplingRatio`.
 class RecordSampler {

@@ -16,7 +16,7 @@ class JoiningSink final : public FileSink {
       : file_(std::move(file)), head_(std::move(head)), tail_(std::move(tail)) {}
 
   void append(std::unique_ptr<Writer::Chunk> chunk) override {
-    if (!std::exchange(has_rows_, true)) write(head_);
+    if (!std::exchange(has_rows_, true)) write(std::exchange(head_, {}));
     write(dynamic_cast<BytesChunk&>(*chunk).bytes);
   }
   void finish() override {

@@ -20,6 +20,7 @@ class TextReader final : public RowReader {
   Outcome append_row(VectorBuilder& out) override {
     const std::optional<std::string_view> line = lines_->next();
     if (!line) return Outcome::kEnd;
+    count_bytes(line->size());
     if (wants_text_) out.child(0).append_string(*line);
     out.close_row();
     return Outcome::kRow;

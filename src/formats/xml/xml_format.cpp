@@ -1,5 +1,7 @@
 #include "formats/xml/xml_format.h"
 
+#include <mutex>
+
 #include "codecs/bad_records.h"
 #include "codecs/json/inference.h"
 #include "codecs/xml/decoder.h"
@@ -74,6 +76,7 @@ class XmlReader final : public RowReader {
   Outcome append_row(VectorBuilder& out) override {
     std::optional<std::string_view> record = records_->next();
     if (!record) return Outcome::kEnd;
+    count_bytes(record->size());
     std::string repaired;
     if (!is_utf8(*record)) record = repaired = repaired_utf8(*record);
     const bool good = decoder_.decode(*record, reads_variant_ ? out.child(0) : out);
@@ -163,12 +166,15 @@ Schema infer_xml_schema(const Storage& storage, std::span<const FileStatus> file
   if (xml.variant_column) return {{*xml.variant_column, TypeId::kVariant}};
   if (files.empty()) throw_no_schema("XML");
   const RecordSampler sampler(options);
-  std::vector<Type> parts;
-  visit_splits(
-      storage, files, xml.framing, options, [&](size_t count) { parts.resize(count); },
-      [&](const FileSplit& split, size_t place) { parts[place] = infer_xml_split(split, xml, sampler); });
+  std::mutex mutex;
+  std::map<size_t, Type> parts;
+  visit_splits(storage, files, xml.framing, options, [&](const FileSplit& split, size_t place) {
+    const Type part = infer_xml_split(split, xml, sampler);
+    const std::scoped_lock lock(mutex);
+    parts[place] = !parts.empty() && parts.begin()->second == part ? parts.begin()->second : part;
+  });
   Type row;
-  for (const Type& part : parts) row = merge_xml_types(row, part, xml);
+  for (const auto& [place, part] : parts) row = merge_xml_types(row, part, xml);
   return settle_json_type(row, {}).value_or(Type()).fields();
 }
 

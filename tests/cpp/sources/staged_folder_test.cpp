@@ -33,6 +33,7 @@ class BlockingStorage final : public Storage {
   void exchange(const std::string& from, const std::string& to) const override {
     local_storage().exchange(from, to);
   }
+  void sync(const std::string& path) const override { local_storage().sync(path); }
   void discard(const std::string& path) const noexcept override { local_storage().discard(path); }
   FolderLock lock(const std::string& path, LockMode mode) const override {
     return local_storage().lock(path, mode);

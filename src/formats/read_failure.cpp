@@ -1,4 +1,4 @@
-#include "sources/read_failure.h"
+#include "formats/read_failure.h"
 
 #include <new>
 #include <system_error>
@@ -26,6 +26,11 @@ void rethrow_naming_file(const std::string& uri, const char* subclass) {
   } catch (const std::exception& error) {
     throw failure(subclass, error.what());
   }
+}
+
+IgnoredFailures IgnoredFailures::of(const Options& options) {
+  return {.corrupt = options.flag({"ignoreCorruptFiles", "spark.sql.files.ignoreCorruptFiles"}, false),
+          .missing = options.flag({"ignoreMissingFiles", "spark.sql.files.ignoreMissingFiles"}, false)};
 }
 
 void IgnoredFailures::pass_or_rethrow(const std::string& uri, const char* subclass) const {
