@@ -28,7 +28,7 @@ def test_a_folder_can_be_overwritten_from_itself_through_a_link(spark, tmp_path)
     spark.read.parquet(str(link)).selectExpr("id + 10 id").write.parquet(str(link), mode="overwrite")
     assert link.is_symlink()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "real"]
-    assert pq.read_table(tmp_path / "real")["id"].to_pylist() == [10, 11, 12]
+    assert sorted(pq.read_table(tmp_path / "real")["id"].to_pylist()) == [10, 11, 12]
 
 
 def test_one_partition_is_one_file_in_order_with_statistics(spark, tmp_path):

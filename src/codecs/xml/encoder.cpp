@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codecs/byte_masks.h"
 #include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
 #include "types/binary_text.h"
@@ -54,6 +55,7 @@ class XmlWriting {
 
   std::vector<Member> members_in(const Value& value, const Type& type) const {
     std::vector<Member> members;
+    members.reserve(value.items().size());
     for (const Value& item : value.items()) {
       if (type.is(kStruct))
         members.push_back({type.fields()[members.size()].name, &item, type.fields()[members.size()].type});
@@ -91,7 +93,7 @@ class XmlWriting {
     }
     --depth_;
     if (!tag_is_open_ && !after_text_) start_line();
-    out_ += std::exchange(tag_is_open_, false) ? "/>" : str_cat("</", name, '>');
+    std::exchange(tag_is_open_, false) ? out_ += "/>" : out_.append("</").append(name) += '>';
     after_text_ = false;
   }
 
@@ -111,8 +113,8 @@ class XmlWriting {
 
   void write_name(std::string_view name) {
     const auto allowed = [](unsigned char letter) {
-      return letter >= 0x80 || std::isalnum(letter) != 0 ||
-             std::string_view("_-.:").contains(static_cast<char>(letter));
+      return letter >= 0x80 || ((letter | ' ') >= 'a' && (letter | ' ') <= 'z') ||
+             (letter >= '0' && letter <= ':') || letter == '_' || letter == '-' || letter == '.';
     };
     if (options_.validates_names && (name.empty() || !std::ranges::all_of(name, allowed) ||
                                      std::string_view("0123456789-.").contains(name[0])))
@@ -127,7 +129,9 @@ class XmlWriting {
   }
 
   void write_escaped(std::string_view text, bool attribute) {
-    for (const char letter : text) {
+    const char* special = find_special(text.begin(), text.end(), ' ', '<', '&', '>', '"');
+    out_.append(text.begin(), special);
+    for (const char letter : std::string_view(special, text.end())) {
       if (letter == '<' || letter == '&') {
         out_ += letter == '<' ? "&lt;" : "&amp;";
       } else if (attribute ? letter == '"' : letter == '>' && out_.ends_with(']')) {

@@ -6,6 +6,7 @@
 #include "errors/str_cat.h"
 #include "formats/csv/csv_format.h"
 #include "formats/csv/csv_rows.h"
+#include "formats/csv/padded_numbers.h"
 #include "formats/records/record_file.h"
 
 namespace skiff {
@@ -46,6 +47,19 @@ Schema name_columns(const std::vector<std::string>& header, const CsvFileOptions
   return columns;
 }
 
+void widen_column(Type& type, const CsvRows& rows, std::span<const RowIndex> sample, size_t column,
+                  const CsvOptions& options) {
+  using enum TypeId;
+  for (size_t i = 0; i < sample.size() && !type.is(kString); ++i) {
+    const std::string_view text = rows.field(sample[i], column);
+    const bool is_covered = type.is(kDouble) ? is_padded_number(text, 30, true)
+                            : type.is(kBoolean)
+                                ? padded_boolean(text).has_value()
+                                : type.is_integral() && is_padded_number(text, type.is(kInt) ? 9 : 18, false);
+    if (!is_covered) widen_csv_type(type, text, options);
+  }
+}
+
 std::vector<Type> infer_split(const FileSplit& split, const FirstRecord& first, const CsvFileOptions& options,
                               RecordSampler sampler) {
   std::vector<Type> types(first.fields.size());
@@ -58,10 +72,8 @@ std::vector<Type> infer_split(const FileSplit& split, const FirstRecord& first, 
       if (!(options.has_header && rows.record(row) == first.text) && sampler.takes_next())
         sample.push_back(row);
     }
-    for (size_t column = 0; column < types.size(); ++column) {
-      for (size_t i = 0; i < sample.size() && !types[column].is(TypeId::kString); ++i)
-        widen_csv_type(types[column], rows.field(sample[i], column), options);
-    }
+    for (size_t column = 0; column < types.size(); ++column)
+      widen_column(types[column], rows, sample, column, options);
   }
   return types;
 }

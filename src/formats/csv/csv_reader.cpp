@@ -4,10 +4,10 @@
 
 #include "codecs/bad_records.h"
 #include "codecs/csv/decoder.h"
-#include "codecs/quick_scalars.h"
 #include "errors/str_cat.h"
 #include "formats/csv/csv_format.h"
 #include "formats/csv/csv_rows.h"
+#include "formats/csv/padded_numbers.h"
 #include "formats/records/charset.h"
 #include "formats/records/record_file.h"
 #include "types/variant_builder.h"
@@ -38,6 +38,13 @@ class CsvReader final : public SplitReader {
         columns_(columns),
         rows_({split, options_.framing}, options_) {
     const bool wants_corrupt = std::ranges::contains(columns, options_.corrupt_column, &Field::name);
+    for (const Field& column : columns) {
+      const bool is_in_order =
+          places_.size() < layout.names.size() && layout.names[places_.size()] == column.name;
+      places_.push_back(is_in_order || column.name == options_.corrupt_column
+                            ? places_.size()
+                            : layout.places.at(column.name));
+    }
     const size_t fields = columns.size() - (wants_corrupt ? 1 : 0);
     counts_fields_ = fields == layout.names.size() || !options_.prunes_columns;
     judges_records_ = wants_corrupt || options_.fail_fast || options_.drops_malformed;
@@ -55,7 +62,7 @@ class CsvReader final : public SplitReader {
   }
 
   VectorPtr read(size_t column, const Selection& rows) override {
-    if (!judges_records_) return convert(columns_[column], rows);
+    if (!judges_records_) return convert(column, rows);
     return rows.size == window_.rows ? window_.columns[column] : select_rows(window_.columns[column], rows);
   }
 
@@ -92,11 +99,49 @@ class CsvReader final : public SplitReader {
     return out;
   }
 
-  VectorPtr convert(const Field& column, const Selection& rows) {
-    const size_t place = layout_.places.at(column.name);
+  /// Null at the first field that `parse` does not take.
+  template <class Slot, class Parse>
+  VectorPtr convert_slots(const Type& type, size_t place, const Selection& rows, const Parse& parse) const {
+    MutableVectorPtr out = make_flat(type, rows.size);
+    auto* slots = out->data<Slot>();
+    for (RowIndex i = 0; i < rows.size; ++i) {
+      const std::string_view text = rows_.field(rows[i], place);
+      if (is_null(text)) {
+        slots[i] = 0;
+        out->set_null(i);
+        continue;
+      }
+      const std::optional<Slot> value = parse(text);
+      if (!value) return nullptr;
+      slots[i] = *value;
+    }
+    return out;
+  }
+
+  /// Null unless the type is a common one, and all fields are spelled the common way.
+  VectorPtr convert_tidy(const Type& type, size_t place, const Selection& rows) const {
+    using Text = std::string_view;
+    if (type.is(TypeId::kString)) return convert_strings(type, place, rows);
+    if (type.is(TypeId::kInt))
+      return convert_slots<int32_t>(type, place, rows,
+                                    [](Text text) { return padded_integer<int32_t>(text); });
+    if (type.is(TypeId::kLong))
+      return convert_slots<int64_t>(type, place, rows,
+                                    [](Text text) { return padded_integer<int64_t>(text); });
+    if (type.is(TypeId::kDouble))
+      return convert_slots<double>(type, place, rows, [](Text text) { return padded_double(text); });
+    if (type.is(TypeId::kDate) && !options_.date.parse)
+      return convert_slots<int32_t>(type, place, rows, [](Text text) { return quick_date(text); });
+    if (!type.is(TypeId::kBoolean)) return nullptr;
+    return convert_slots<int8_t>(type, place, rows, padded_boolean);
+  }
+
+  VectorPtr convert(size_t index, const Selection& rows) {
+    const Field& column = columns_[index];
+    const size_t place = places_[index];
     const auto absent = layout_.defaults.find(column.name);
     const bool has_default = absent != layout_.defaults.end();
-    if (column.type.is(TypeId::kString) && !has_default) return convert_strings(column.type, place, rows);
+    if (VectorPtr tidy = has_default ? nullptr : convert_tidy(column.type, place, rows)) return tidy;
     const Value missing = has_default ? absent->second : Value();
     const Value null = column.type.is(TypeId::kVariant) ? variant_null() : Value();
     VectorBuilder out(column.type, rows.size);
@@ -119,7 +164,8 @@ class CsvReader final : public SplitReader {
     bad_.assign(size, 0);
     window_ = {.rows = size};
     for (const Field& column : columns_)
-      window_.columns.push_back(column.name == options_.corrupt_column ? nullptr : convert(column, {size}));
+      window_.columns.push_back(
+          column.name == options_.corrupt_column ? nullptr : convert(window_.columns.size(), {size}));
     std::vector<RowIndex> good;
     VectorBuilder corrupt(TypeId::kString, size);
     for (RowIndex row = 0; row < size; ++row) {
@@ -140,6 +186,7 @@ class CsvReader final : public SplitReader {
   const CsvLayout& layout_;
   const CsvFileOptions& options_;
   const Schema& columns_;
+  std::vector<size_t> places_;  ///< Of each column, among the fields.
   CsvRows rows_;
   bool counts_fields_;  ///< As in Spark, not when only some of them are read.
   bool judges_records_;

@@ -186,6 +186,7 @@ class OrcEncoder final : public FileEncoder {
       return std::max<int64_t>(options.number({name, name}, otherwise), 1);
     };
     options_.setCompression(codec.kind)
+        .setCompressionStrategy(::orc::CompressionStrategy_SPEED)
         .setStripeSize(number("orc.stripe.size", 16 << 20))
         .setDictionaryKeySizeThreshold(0.8);
     // The library numbers the columns when first asked, which is not safe on several threads.

@@ -13,7 +13,12 @@ const SchemaNode* find_child(const SchemaNode& parent, const Field& field, const
   const std::string& name = field.name;
   const int id = settings.matches_field_ids ? field_id_of(field) : -1;
   const SchemaNode* found = nullptr;
+  const auto outline = [](const std::string& text) {
+    return std::pair(text.size(), text.empty() ? 0 : text.back() | ' ');
+  };
+  const auto wanted = outline(name);
   for (const SchemaNode& child : parent.children) {
+    if (id < 0 && outline(child.name) != wanted) continue;  // A wide file has a million pairs of names.
     if (id >= 0 ? child.field_id != id : !same_name(child.name, name, settings.case_sensitive)) continue;
     if (found != nullptr)
       throw std::runtime_error(

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "errors/function_ref.h"
+#include "formats/parquet/byte_cursor.h"
 #include "formats/parquet/page_header.h"
 #include "formats/parquet/rle_encoder.h"
 #include "formats/parquet/value_dictionary.h"
@@ -65,7 +66,8 @@ void write_plain(std::span<const T> values, const LeafType& type, ByteSink& sink
         std::memcpy(out, &value, sizeof value);  // Such a view is laid out as the format wants.
       } else {
         std::memcpy(out, &size, 4);
-        std::memcpy(out + 4, value.data(), size);
+        // Both sides lie in Buffers, which are padded.
+        size <= 32 ? std::memcpy(out + 4, value.data(), 32) : std::memcpy(out + 4, value.data(), size);
       }
       out += size_t{size} + 4;
     }
@@ -99,6 +101,24 @@ std::optional<std::pair<T, T>> find_real_bounds(std::span<const T> values) {
                    std::bit_cast<T>(greatest == 0 ? Real{0} : greatest));
 }
 
+/// The first eight bytes mostly show that a string lies between the bounds so far.
+std::pair<StringView, StringView> find_string_bounds(std::span<const StringView> values) {
+  const auto start_of = [](const StringView& value) {
+    // A short string is padded with zeros.
+    return std::byteswap(load_unaligned<uint64_t>(reinterpret_cast<const uint8_t*>(value.data())));
+  };
+  std::pair bounds(values[0], values[0]);
+  uint64_t least = start_of(values[0]);
+  uint64_t greatest = least;
+  for (const StringView& value : values) {
+    const uint64_t start = start_of(value);
+    if (start <= least && value < bounds.first) std::tie(bounds.first, least) = std::pair(value, start);
+    if (start >= greatest && value > bounds.second)
+      std::tie(bounds.second, greatest) = std::pair(value, start);
+  }
+  return bounds;
+}
+
 template <class T>
 std::optional<std::pair<T, T>> find_bounds(std::span<const T> values, StoredType stored) {
   if (values.empty() || stored == StoredType::kInt96) return std::nullopt;
@@ -106,6 +126,8 @@ std::optional<std::pair<T, T>> find_bounds(std::span<const T> values, StoredType
     if (stored == StoredType::kFloat) return find_real_bounds<float>(values);
   } else if constexpr (std::is_same_v<T, int64_t>) {
     if (stored == StoredType::kDouble) return find_real_bounds<double>(values);
+  } else if constexpr (std::is_same_v<T, StringView>) {
+    return find_string_bounds(values);
   }
   std::pair bounds(values[0], values[0]);
   for (const T& value : values) bounds = {std::min(bounds.first, value), std::max(bounds.second, value)};
@@ -157,6 +179,9 @@ bool build_dictionary(const ShreddedLeaf& leaf, const LeafType& type, ValueDicti
     }
     bytes += plain_bytes(dictionary.entries().subspan(known), type);
     const bool mostly_new = dictionary.entries().size() * 4 > done * 3;
+    // Draws from as many distinct values as there are rows would have repeated more often by now.
+    if (done * 8 >= leaf.values && (done - dictionary.entries().size()) * 4 * leaf.values < done * done)
+      return false;
     if (bytes > kDictionaryBytes || (mostly_new && done >= std::min(kDictionaryTrialValues, leaf.values)))
       return false;
   }
@@ -198,7 +223,9 @@ class PageWriter {
       while (end < leaf_->repetitions.size() && leaf_->repetitions[end] != 0) ++end;
       size_t count = end - begin;
       if (leaf_->repeated_level > 0) write_levels({&leaf_->repetitions[begin], count}, leaf_->repeated_level);
-      if (leaf_->defined_level > 0) {
+      if (leaf_->defined_level > 0 && leaf_->definitions.empty()) {
+        write_full_levels(count);
+      } else if (leaf_->defined_level > 0) {
         const std::span levels(&leaf_->definitions[begin], count);
         write_levels(levels, leaf_->defined_level);
         if (leaf_->values < leaf_->entries) count = std::ranges::count(levels, leaf_->defined_level);
@@ -211,12 +238,25 @@ class PageWriter {
   }
 
  private:
-  void write_levels(std::span<const uint32_t> levels, uint32_t highest) {
+  void write_with_size(FunctionRef<void()> write) {
     const size_t start = body_.size();
     body_.put<uint32_t>(0);
-    encode_runs(levels, std::bit_width(highest), body_);
+    write();
     const auto size = static_cast<uint32_t>(body_.size() - start - 4);
     std::memcpy(&body_.bytes()[start], &size, 4);
+  }
+
+  void write_levels(std::span<const uint32_t> levels, uint32_t highest) {
+    write_with_size([&] { encode_runs(levels, std::bit_width(highest), body_); });
+  }
+
+  /// One run, which says that no entry is null.
+  void write_full_levels(size_t count) {
+    const uint32_t level = leaf_->defined_level;
+    write_with_size([&] {
+      body_.varint(count << 1);
+      std::memcpy(body_.extend((std::bit_width(level) + 7) / 8), &level, sizeof level);
+    });
   }
 
   const ShreddedLeaf* leaf_;

@@ -138,6 +138,9 @@ class ParquetEncoder final : public FileEncoder {
     std::optional<Codec> codec;
     if (codec_->compression != Compression::kNone) codec.emplace(codec_->compression);
     group->chunks.reserve(leaves_.size());
+    constexpr size_t kUsualValueBytes = 6;  // Room for these spares the copies of growing.
+    group->pages.extend(group->rows * schema_.size() * kUsualValueBytes);
+    group->pages.clear();
     for (size_t column = 0; column < schema_.size(); ++column) {
       for (const ShreddedLeaf& leaf : shred_column(schema_[column], batches, column)) {
         group->chunks.push_back(

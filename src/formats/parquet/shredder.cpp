@@ -50,7 +50,8 @@ void add_to_leaf(const Vector& flat, Entries entries, ShreddedLeaf& leaf) {
   leaf.defined_level = entries.defined_level;
   leaf.repeated_level = entries.repeated_level;
   leaf.repetitions.append_range(entries.repetitions);
-  if (leaf.defined_level > 0) leaf.definitions.resize(leaf.entries + count, leaf.defined_level);
+  if (!leaf.definitions.empty() || !entries.definitions.empty())
+    leaf.definitions.resize(leaf.entries + count, leaf.defined_level);
   if (!entries.definitions.empty()) {
     for (size_t i = 0; i < count; ++i) {
       if (entries.rows[i] == kNoRow) leaf.definitions[leaf.entries + i] = entries.definitions[i];

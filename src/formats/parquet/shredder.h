@@ -16,7 +16,7 @@ struct ShreddedLeaf {
   uint32_t repeated_level = 0;
   size_t entries = 0;
   size_t values = 0;
-  std::vector<uint32_t> definitions;  ///< Empty if `defined_level` is 0.
+  std::vector<uint32_t> definitions;  ///< Empty if all are `defined_level`.
   std::vector<uint32_t> repetitions;  ///< Empty if `repeated_level` is 0.
   std::vector<LeafPiece> pieces;
 };

@@ -10,6 +10,7 @@
 #include "codecs/scalar_text.h"
 #include "errors/spark_error.h"
 #include "formats/csv/csv_rows.h"
+#include "formats/csv/padded_numbers.h"
 #include "formats/file_format.h"
 #include "fuzz_iterations.h"
 #include "types/real_text.h"
@@ -85,9 +86,16 @@ TEST(ScalarFuzz, QuickReadersAgreeWithTheGeneralOnes) {
     EXPECT_TRUE(!quick || quick == general) << text;
   };
   for (int round = 0; round < fuzz_iterations(10'000); ++round) {
-    const std::string number = random_text(random, {"0", "1", "9", "2147483648", "-", ".", "e", "+"}, 7);
+    const std::string number =
+        random_text(random, {"0", "1", "9", "73519", "2147483648", "-", ".", "e", "+"}, 7);
     check(quick_integer<int32_t>(number), whole_number<int32_t>(number), number);
     check(quick_real<double>(number), parse_double(number), number);
+    const Buffer padded = buffer_of(number);
+    check(padded_integer<int64_t>(text_of(padded)), whole_number<int64_t>(number), number);
+    check(padded_integer<int32_t>(text_of(padded)), whole_number<int32_t>(number), number);
+    check(padded_double(text_of(padded)), parse_double(number), number);
+    EXPECT_TRUE(!is_padded_number(text_of(padded), 9, false) || whole_number<int32_t>(number)) << number;
+    EXPECT_TRUE(!is_padded_number(text_of(padded), 30, true) || parse_double(number)) << number;
     const auto decimal = parse_decimal(number);
     check(quick_decimal(number, 12, 2), decimal ? decimal->at_scale(2) : std::nullopt, number);
     std::string stamp = round % 2 == 0 ? "2021-03-14T02:30:59.123Z" : "2020-02-29 23:00:00.5";
