@@ -59,10 +59,9 @@ def make_source(root: Path, shape: Shape) -> Path:
         ]
         if shape.files > 1:
             columns.append(f"(n // {shape.rows // shape.files})::INT AS p")
-        rows = duckdb.sql(f"SELECT {', '.join(columns)} FROM range({shape.rows}) AS numbers(n)")
-        rows.write_parquet(
-            str(file.with_suffix(".partial")), row_group_size=max(10**6 // shape.columns, 4096)
-        )
+        rows = f"SELECT {', '.join(columns)} FROM range({shape.rows}) AS numbers(n)"
+        layout = f"FORMAT parquet, ROW_GROUP_SIZE {max(10**6 // shape.columns, 4096)}"
+        duckdb.sql(f"COPY ({rows}) TO '{file.with_suffix('.partial')}' ({layout})")
         file.with_suffix(".partial").rename(file)
     return file
 

@@ -1,6 +1,6 @@
 """Has Skiff and Spark each write every format and codec, and checks that both read both the same.
 
-    python tests/compare_files_with_spark.py sc://HOST:PORT
+    python tests/compare_files_with_spark.py sc://HOST:PORT [FORMAT...]
 
 Spark must see this machine's temporary folder, and needs the package spark-avro.
 """
@@ -13,7 +13,6 @@ from servers import ROOT, Server
 
 SCALARS = [
     "id",
-    "cast(id % 100 AS tinyint) AS tiny",
     "if(id % 7 = 0, NULL, hash(id)) AS whole",
     "xxhash64(id) AS large",
     "cast(hash(id) / 1000 AS float) AS single",
@@ -32,17 +31,18 @@ NESTED = [
     "map(concat('k', id % 3), id) AS pairs",
     "named_struct('a', id, 'b', named_struct('c', string(id))) AS parts",
 ]
+TINY = ["cast(id % 100 AS tinyint) AS tiny"]  # Spark does not read these back from Avro.
 BYTES = ["unhex(md5(string(id))) AS bytes"]
 STREAM_CODECS = ["none", "gzip", "bzip2", "deflate", "lz4", "snappy"]
 BLOOM = {"parquet.bloom.filter.enabled": "true"}
 # The columns, codecs and options of each format.
 FORMATS = {
-    "csv": (SCALARS, STREAM_CODECS, {"header": "true"}),
-    "json": (SCALARS + NESTED + BYTES, STREAM_CODECS, {}),
-    "xml": (SCALARS + NESTED, ["none", "gzip"], {"rowTag": "row"}),
+    "csv": (SCALARS + TINY, STREAM_CODECS, {"header": "true"}),
+    "json": (SCALARS + TINY + NESTED + BYTES, STREAM_CODECS, {}),
+    "xml": (SCALARS + TINY + NESTED, ["none", "gzip"], {"rowTag": "row"}),
     "text": (["sha1(string(id)) AS value"], ["none", "gzip"], {}),
-    "parquet": (SCALARS + NESTED + BYTES, ["none", "snappy", "gzip", "zstd", "lz4", "lz4_raw"], BLOOM),
-    "orc": (SCALARS + NESTED + BYTES, ["none", "snappy", "zlib", "zstd", "lz4"], {}),
+    "parquet": (SCALARS + TINY + NESTED + BYTES, ["none", "snappy", "gzip", "zstd", "lz4", "lz4_raw"], BLOOM),
+    "orc": (SCALARS + TINY + NESTED + BYTES, ["none", "snappy", "zlib", "zstd", "lz4"], {}),
     "avro": (SCALARS + NESTED + BYTES, ["uncompressed", "snappy", "deflate", "bzip2", "zstandard"], {}),
 }
 
@@ -53,7 +53,8 @@ def same_rows(left, right):
 
 def compare(engines, folder):
     """Yields a label and a verdict for each check."""
-    for source, (columns, codecs, options) in FORMATS.items():
+    for source in sys.argv[2:] or FORMATS:
+        columns, codecs, options = FORMATS[source]
         frames = {name: spark.range(0, 3000, 1, 2).selectExpr(*columns) for name, spark in engines.items()}
         schema = frames["spark"].schema
         # Both write the very same values, whatever their functions give.
@@ -80,12 +81,12 @@ def main():
         engines = {"skiff": skiff, "spark": SparkSession(sys.argv[1])}
         for spark in engines.values():
             spark.conf.set("spark.sql.session.timeZone", "UTC")
-        verdicts = dict(compare(engines, folder))
-    for label in verdicts:
-        if not verdicts[label]:
-            print("differs:", label)
-    print(f"{sum(verdicts.values())} of {len(verdicts)} agree")
-    return int(not all(verdicts.values()))
+        verdicts = []
+        for label, agrees in compare(engines, folder):
+            print("agrees: " if agrees else "DIFFERS:", label, flush=True)
+            verdicts.append(agrees)
+    print(f"{sum(verdicts)} of {len(verdicts)} agree")
+    return int(not all(verdicts))
 
 
 if __name__ == "__main__":

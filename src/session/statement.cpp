@@ -11,7 +11,6 @@
 #include "monitor/query_record.h"
 #include "plan/plans.h"
 #include "plan/rewrite.h"
-#include "scheduler/scheduler.h"
 #include "session/known_settings.h"
 #include "session/planning_watch.h"
 #include "session/python_sources.h"
@@ -133,10 +132,7 @@ std::vector<Batch> Statement::collect(const PlanPtr& plan) {
 
 void Statement::write(const PlanPtr& plan, FileWrite target) {
   target.schema = schema_of(*plan);
-  // A chunk for each thread and two more are in hand at once.
-  Engine& engine = session_.runtime.engine;
-  target.options.emplace(kWriteBufferOption,
-                         std::to_string(engine.memory().limit() / 4 / (engine.scheduler().threads() + 2)));
+  target.options.emplace(kWriteBufferOption, std::to_string(session_.runtime.engine.memory().limit() / 8));
   const std::unique_ptr<Writer> writer = open_file_writer(target, settings_);
   if (writer) with_query(optimized(plan, true), [&](Query& query) { query.write(*writer); });
 }

@@ -127,8 +127,7 @@ class FileWriter final : public Writer {
   }
 
   size_t chunk_bytes() const override {
-    return std::min(encoder_->chunk_bytes() * (is_partitioned() ? kPartitionedChunkFactor : 1),
-                    buffer_bytes_);
+    return encoder_->chunk_bytes() * (is_partitioned() ? kPartitionedChunkFactor : 1);
   }
 
   std::unique_ptr<Chunk> encode(std::vector<Batch> batches) const override {
@@ -259,7 +258,7 @@ class FileWriter final : public Writer {
     file.sink->append(std::move(piece.encoded));
     const size_t held = file.sink->held_bytes();
     held_bytes_ += held - std::exchange(file.held_bytes, held);
-    if (is_partitioned() && held_bytes_ > 2 * buffer_bytes_ && held_bytes_ > held) finish_file(file);
+    if (is_partitioned() && held_bytes_ > buffer_bytes_ && held_bytes_ > held) finish_file(file);
   }
 
   void start_file(const std::string& place, OpenFile& file) {

@@ -2,7 +2,6 @@
 #include <string_view>
 
 namespace skiff {
-/// An option of every FileWrite: the most bytes of rows that are encoded as one chunk, and half of what the
-/// open files of a partitioned write may hold.
+/// An option of every FileWrite: the most memory that the unfinished files of a partitioned write may hold.
 inline constexpr std::string_view kWriteBufferOption = "skiff.writebuffer";
 }  // namespace skiff
