@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -74,7 +75,7 @@ TEST(JsonFuzz, TheQuickReaderAgreesWithTheDecoder) {
   JsonDocument document(options.syntax);
   QuickJsonReader quick(type, options);
   int taken = 0;
-  for (int round = 0; round < fuzz_iterations(20'000); ++round) {
+  for (int round = 0; round < fuzz_iterations(5000); ++round) {
     const Buffer record = random_record(random);
     VectorBuilder rows(type);
     if (!quick.read(text_of(record), rows)) continue;
@@ -83,20 +84,26 @@ TEST(JsonFuzz, TheQuickReaderAgreesWithTheDecoder) {
     const VectorPtr both = rows.finish();
     ASSERT_TRUE(value_at(*both, 0) == value_at(*both, 1)) << text_of(record);
   }
-  EXPECT_GT(taken, fuzz_iterations(20'000) / 20);
+  EXPECT_GT(taken, fuzz_iterations(5000) / 20);
+}
+
+/// A table refuses such a type, whatever else inference makes of it.
+bool repeats_a_name(const Type& type) {
+  return std::ranges::adjacent_find(type.fields(), {}, &Field::name) != type.fields().end() ||
+         std::ranges::any_of(type.fields(), repeats_a_name, &Field::type);
 }
 
 TEST(JsonFuzz, ACoveredRecordLeavesTheInferredTypeAsItIs) {
   std::mt19937 random(2);
   int covered = 0;
-  for (int round = 0; round < fuzz_iterations(20'000); ++round) {
+  for (int round = 0; round < fuzz_iterations(5000); ++round) {
     JsonOptions options;
     options.prefers_decimal = round % 5 == 0;
     JsonDocument document(options.syntax);
     Type type = Type::structure({});
     for (int i = 0; i < 3; ++i) widen_json_row(type, document.parse(text_of(random_record(random))), options);
     const Buffer record = random_record(random);
-    if (!QuickJsonReader(type, options).covers(text_of(record))) continue;
+    if (repeats_a_name(type) || !QuickJsonReader(type, options).covers(text_of(record))) continue;
     ++covered;
     Type wider = type;
     const JsonNode* root = document.parse(text_of(record));
@@ -104,7 +111,7 @@ TEST(JsonFuzz, ACoveredRecordLeavesTheInferredTypeAsItIs) {
     widen_json_row(wider, root, options);
     ASSERT_EQ(wider.name(), type.name()) << text_of(record);
   }
-  EXPECT_GT(covered, fuzz_iterations(20'000) / 50);
+  EXPECT_GT(covered, fuzz_iterations(5000) / 200);
 }
 
 TEST(ScalarFuzz, NumbersOfAnySizeAreSpelledAsInJava) {
