@@ -17,9 +17,9 @@
 #include <unistd.h>
 
 #include "errors/spark_error.h"
+#include "memory/resident.h"
 #include "monitor/log.h"
 #include "monitor/query_record.h"
-#include "memory/resident.h"
 
 namespace skiff {
 namespace {

@@ -60,11 +60,15 @@ TEST(KeyTable, TellsKeysApartWhoseHashesCollide) {
 
   KeyTable table({type});
   std::vector<RowIndex> ids(4);
-  table.insert(std::vector{slice_rows(keys[0], 0, 1)}, 1, ids.data());
-  table.seal();
-  table.find(keys, 4, ids.data());
-  EXPECT_EQ(ids, (std::vector<RowIndex>{0, kNoRow, 0, kNoRow}));
   table.insert(keys, 4, ids.data());
+  EXPECT_EQ(ids, (std::vector<RowIndex>{0, 1, 0, 1}));
+
+  KeyTable referring({type});
+  referring.refer_to(keys);
+  referring.enter({1}, ids.data());
+  referring.find(keys, 4, ids.data());
+  EXPECT_EQ(ids, (std::vector<RowIndex>{0, kNoRow, 0, kNoRow}));
+  referring.enter({4}, ids.data());
   EXPECT_EQ(ids, (std::vector<RowIndex>{0, 1, 0, 1}));
 }
 

@@ -1,0 +1,266 @@
+CREATE TEMP VIEW t AS SELECT id, CASE WHEN id % 11 = 0 THEN NULL WHEN id % 13 = 0 THEN 'https' WHEN id = 1 THEN 'a' WHEN id = 2 THEN 'z' ELSE concat('https://example.org/', id * 7 % 9) END AS url, id % 3 AS g, if(id % 4 = 0, NULL, id * 1.5D) AS x FROM range(40);
+SELECT url, g, id FROM t ORDER BY url, g DESC, id;
+--> struct<url:string,g:bigint,id:bigint>
+--> NULL	2	11
+--> NULL	1	22
+--> NULL	0	0
+--> NULL	0	33
+--> a	1	1
+--> https	2	26
+--> https	1	13
+--> https	0	39
+--> https://example.org/0	0	9
+--> https://example.org/0	0	18
+--> https://example.org/0	0	27
+--> https://example.org/0	0	36
+--> https://example.org/1	1	4
+--> https://example.org/1	1	31
+--> https://example.org/2	2	8
+--> https://example.org/2	2	17
+--> https://example.org/2	2	35
+--> https://example.org/3	0	3
+--> https://example.org/3	0	12
+--> https://example.org/3	0	21
+--> https://example.org/3	0	30
+--> https://example.org/4	1	7
+--> https://example.org/4	1	16
+--> https://example.org/4	1	25
+--> https://example.org/4	1	34
+--> https://example.org/5	2	20
+--> https://example.org/5	2	29
+--> https://example.org/5	2	38
+--> https://example.org/6	0	6
+--> https://example.org/6	0	15
+--> https://example.org/6	0	24
+--> https://example.org/7	1	10
+--> https://example.org/7	1	19
+--> https://example.org/7	1	28
+--> https://example.org/7	1	37
+--> https://example.org/8	2	5
+--> https://example.org/8	2	14
+--> https://example.org/8	2	23
+--> https://example.org/8	2	32
+--> z	2	2
+SELECT url, x, id FROM t ORDER BY url DESC NULLS FIRST, x NULLS LAST, id;
+--> struct<url:string,x:double,id:bigint>
+--> NULL	16.5	11
+--> NULL	33.0	22
+--> NULL	49.5	33
+--> NULL	NULL	0
+--> z	3.0	2
+--> https://example.org/8	7.5	5
+--> https://example.org/8	21.0	14
+--> https://example.org/8	34.5	23
+--> https://example.org/8	NULL	32
+--> https://example.org/7	15.0	10
+--> https://example.org/7	28.5	19
+--> https://example.org/7	55.5	37
+--> https://example.org/7	NULL	28
+--> https://example.org/6	9.0	6
+--> https://example.org/6	22.5	15
+--> https://example.org/6	NULL	24
+--> https://example.org/5	43.5	29
+--> https://example.org/5	57.0	38
+--> https://example.org/5	NULL	20
+--> https://example.org/4	10.5	7
+--> https://example.org/4	37.5	25
+--> https://example.org/4	51.0	34
+--> https://example.org/4	NULL	16
+--> https://example.org/3	4.5	3
+--> https://example.org/3	31.5	21
+--> https://example.org/3	45.0	30
+--> https://example.org/3	NULL	12
+--> https://example.org/2	25.5	17
+--> https://example.org/2	52.5	35
+--> https://example.org/2	NULL	8
+--> https://example.org/1	46.5	31
+--> https://example.org/1	NULL	4
+--> https://example.org/0	13.5	9
+--> https://example.org/0	27.0	18
+--> https://example.org/0	40.5	27
+--> https://example.org/0	NULL	36
+--> https	19.5	13
+--> https	39.0	26
+--> https	58.5	39
+--> a	1.5	1
+SELECT id, lag(x, 9, -1) IGNORE NULLS OVER w, lead(x, 7) IGNORE NULLS OVER w, lead(url, 20, 'none') OVER w, nth_value(x, 12) IGNORE NULLS OVER w FROM t WINDOW w AS (ORDER BY id);
+--> struct<id:bigint,lag(x, 9, -1) OVER (ORDER BY id ASC NULLS FIRST ROWS BETWEEN -9 FOLLOWING AND -9 FOLLOWING):double,lead(x, 7, NULL) OVER (ORDER BY id ASC NULLS FIRST ROWS BETWEEN 7 FOLLOWING AND 7 FOLLOWING):double,lead(url, 20, none) OVER (ORDER BY id ASC NULLS FIRST ROWS BETWEEN 20 FOLLOWING AND 20 FOLLOWING):string,nth_value(x, 12) ignore nulls OVER (ORDER BY id ASC NULLS FIRST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW):double>
+--> 0	-1.0	13.5	https://example.org/5	NULL
+--> 1	-1.0	15.0	https://example.org/3	NULL
+--> 10	-1.0	28.5	https://example.org/3	NULL
+--> 11	-1.0	31.5	https://example.org/1	NULL
+--> 12	1.5	31.5	https://example.org/8	NULL
+--> 13	1.5	33.0	NULL	NULL
+--> 14	3.0	34.5	https://example.org/4	NULL
+--> 15	4.5	37.5	https://example.org/2	22.5
+--> 16	7.5	37.5	https://example.org/0	22.5
+--> 17	7.5	39.0	https://example.org/7	22.5
+--> 18	9.0	40.5	https://example.org/5	22.5
+--> 19	10.5	43.5	https	22.5
+--> 2	-1.0	16.5	NULL	NULL
+--> 20	13.5	43.5	none	22.5
+--> 21	13.5	45.0	none	22.5
+--> 22	15.0	46.5	none	22.5
+--> 23	16.5	49.5	none	22.5
+--> 24	19.5	49.5	none	22.5
+--> 25	19.5	51.0	none	22.5
+--> 26	21.0	52.5	none	22.5
+--> 27	22.5	55.5	none	22.5
+--> 28	25.5	55.5	none	22.5
+--> 29	25.5	57.0	none	22.5
+--> 3	-1.0	19.5	https://example.org/8	NULL
+--> 30	27.0	58.5	none	22.5
+--> 31	28.5	NULL	none	22.5
+--> 32	31.5	NULL	none	22.5
+--> 33	31.5	NULL	none	22.5
+--> 34	33.0	NULL	none	22.5
+--> 35	34.5	NULL	none	22.5
+--> 36	37.5	NULL	none	22.5
+--> 37	37.5	NULL	none	22.5
+--> 38	39.0	NULL	none	22.5
+--> 39	40.5	NULL	none	22.5
+--> 4	-1.0	19.5	https://example.org/6	NULL
+--> 5	-1.0	21.0	https://example.org/4	NULL
+--> 6	-1.0	22.5	https	NULL
+--> 7	-1.0	25.5	https://example.org/0	NULL
+--> 8	-1.0	25.5	https://example.org/7	NULL
+--> 9	-1.0	27.0	https://example.org/5	NULL
+SELECT id, rank() OVER w, dense_rank() OVER w, cume_dist() OVER w, sum(x) OVER w, count(*) OVER (), median(x) OVER () FROM t WINDOW w AS (ORDER BY g);
+--> struct<id:bigint,RANK() OVER (ORDER BY g ASC NULLS FIRST ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW):int,DENSE_RANK() OVER (ORDER BY g ASC NULLS FIRST ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW):int,cume_dist() OVER (ORDER BY g ASC NULLS FIRST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW):double,sum(x) OVER (ORDER BY g ASC NULLS FIRST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW):double,count(1) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING):bigint,median(x) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING):double>
+--> 0	1	1	0.35	301.5	40	30.0
+--> 1	15	2	0.675	600.0	40	30.0
+--> 10	15	2	0.675	600.0	40	30.0
+--> 11	28	3	1.0	900.0	40	30.0
+--> 12	1	1	0.35	301.5	40	30.0
+--> 13	15	2	0.675	600.0	40	30.0
+--> 14	28	3	1.0	900.0	40	30.0
+--> 15	1	1	0.35	301.5	40	30.0
+--> 16	15	2	0.675	600.0	40	30.0
+--> 17	28	3	1.0	900.0	40	30.0
+--> 18	1	1	0.35	301.5	40	30.0
+--> 19	15	2	0.675	600.0	40	30.0
+--> 2	28	3	1.0	900.0	40	30.0
+--> 20	28	3	1.0	900.0	40	30.0
+--> 21	1	1	0.35	301.5	40	30.0
+--> 22	15	2	0.675	600.0	40	30.0
+--> 23	28	3	1.0	900.0	40	30.0
+--> 24	1	1	0.35	301.5	40	30.0
+--> 25	15	2	0.675	600.0	40	30.0
+--> 26	28	3	1.0	900.0	40	30.0
+--> 27	1	1	0.35	301.5	40	30.0
+--> 28	15	2	0.675	600.0	40	30.0
+--> 29	28	3	1.0	900.0	40	30.0
+--> 3	1	1	0.35	301.5	40	30.0
+--> 30	1	1	0.35	301.5	40	30.0
+--> 31	15	2	0.675	600.0	40	30.0
+--> 32	28	3	1.0	900.0	40	30.0
+--> 33	1	1	0.35	301.5	40	30.0
+--> 34	15	2	0.675	600.0	40	30.0
+--> 35	28	3	1.0	900.0	40	30.0
+--> 36	1	1	0.35	301.5	40	30.0
+--> 37	15	2	0.675	600.0	40	30.0
+--> 38	28	3	1.0	900.0	40	30.0
+--> 39	1	1	0.35	301.5	40	30.0
+--> 4	15	2	0.675	600.0	40	30.0
+--> 5	28	3	1.0	900.0	40	30.0
+--> 6	1	1	0.35	301.5	40	30.0
+--> 7	15	2	0.675	600.0	40	30.0
+--> 8	28	3	1.0	900.0	40	30.0
+--> 9	1	1	0.35	301.5	40	30.0
+SELECT id, sum(id) OVER (ORDER BY x RANGE BETWEEN 20 PRECEDING AND 3 FOLLOWING), max(url) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING), ntile(7) OVER (ORDER BY id) FROM t;
+--> struct<id:bigint,sum(id) OVER (ORDER BY x ASC NULLS FIRST RANGE BETWEEN (- 20) FOLLOWING AND 3 FOLLOWING):bigint,max(url) OVER (ORDER BY id ASC NULLS FIRST ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING):string,ntile(7) OVER (ORDER BY id ASC NULLS FIRST ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW):int>
+--> 0	180	z	1
+--> 1	6	https://example.org/8	1
+--> 10	54	https://example.org/8	2
+--> 11	67	https://example.org/8	2
+--> 12	180	https://example.org/8	3
+--> 13	96	https://example.org/8	3
+--> 14	96	https://example.org/8	3
+--> 15	112	https://example.org/8	3
+--> 16	180	https://example.org/8	3
+--> 17	144	https://example.org/8	3
+--> 18	144	https://example.org/8	4
+--> 19	160	https://example.org/8	4
+--> 2	6	https://example.org/8	1
+--> 20	180	https://example.org/8	4
+--> 21	192	https://example.org/8	4
+--> 22	192	https://example.org/8	4
+--> 23	208	https://example.org/8	4
+--> 24	180	https://example.org/8	5
+--> 25	240	https://example.org/8	5
+--> 26	240	https://example.org/8	5
+--> 27	256	https://example.org/8	5
+--> 28	180	https://example.org/8	5
+--> 29	288	https://example.org/8	5
+--> 3	11	https://example.org/8	1
+--> 30	288	https://example.org/8	6
+--> 31	304	https://example.org/7	6
+--> 32	180	https://example.org/7	6
+--> 33	336	https://example.org/7	6
+--> 34	336	https://example.org/7	6
+--> 35	352	https://example.org/7	7
+--> 36	180	https://example.org/5	7
+--> 37	384	https	7
+--> 38	384	NULL	7
+--> 39	359	NULL	7
+--> 4	180	https://example.org/8	1
+--> 5	24	https://example.org/8	1
+--> 6	24	https://example.org/8	2
+--> 7	33	https://example.org/8	2
+--> 8	180	https://example.org/8	2
+--> 9	54	https://example.org/8	2
+SELECT sum(s), max(m) FROM (SELECT sum(id * 0.1D) OVER w AS s, max(string(id * 37 % 1000)) OVER w AS m FROM range(700) WINDOW w AS (ORDER BY id)) WHERE s > 24000;
+--> struct<sum(s):double,max(m):string>
+--> 169790.6	999
+SELECT a.id, count(b.id) FROM t a LEFT JOIN t b ON b.id BETWEEN a.id + 35 AND a.id + 37 GROUP BY 1;
+--> struct<id:bigint,count(id):bigint>
+--> 0	3
+--> 1	3
+--> 10	0
+--> 11	0
+--> 12	0
+--> 13	0
+--> 14	0
+--> 15	0
+--> 16	0
+--> 17	0
+--> 18	0
+--> 19	0
+--> 2	3
+--> 20	0
+--> 21	0
+--> 22	0
+--> 23	0
+--> 24	0
+--> 25	0
+--> 26	0
+--> 27	0
+--> 28	0
+--> 29	0
+--> 3	2
+--> 30	0
+--> 31	0
+--> 32	0
+--> 33	0
+--> 34	0
+--> 35	0
+--> 36	0
+--> 37	0
+--> 38	0
+--> 39	0
+--> 4	1
+--> 5	0
+--> 6	0
+--> 7	0
+--> 8	0
+--> 9	0
+SELECT count(*) FROM range(3) a JOIN range(30) b ON b.id > a.id + 9223372036854775807L;
+--> error ARITHMETIC_OVERFLOW 22003
+SELECT count(DISTINCT url), count(DISTINCT g, x), percentile(x, array(0.1, 0.5)), percentile_disc(0.3) WITHIN GROUP (ORDER BY x DESC) FROM t;
+--> struct<count(DISTINCT url):bigint,count(DISTINCT g, x):bigint,percentile(x, array(0.1, 0.5), 1):array<double>,percentile_disc(0.3) WITHIN GROUP (ORDER BY x DESC):double>
+--> 12	30	[7.200000000000001, 30.0]	43.5
+SELECT id FROM t WHERE id = (SELECT id FROM t WHERE x = 3);
+--> struct<id:bigint>
+--> 2
+SELECT id FROM t WHERE id = (SELECT id FROM t WHERE g = 1);
+--> error SCALAR_SUBQUERY_TOO_MANY_ROWS 21000
