@@ -100,7 +100,8 @@ bool MemoryManager::spill_one() {
 
 void MemoryManager::admit(size_t volume, size_t coming) {
   const auto bytes = static_cast<int64_t>(std::min<size_t>(coming, INT64_MAX / 1024));
-  bool fits = !kMeasures || (at_most_ += static_cast<int64_t>(volume)) < percent(kTight);
+  // Twice, as work also fills the spare room of tables that were allocated long ago.
+  bool fits = !kMeasures || (at_most_ += static_cast<int64_t>(volume) * 2) < percent(kTight);
   try {
     fits = fits || relieve(bytes);
   } catch (const SparkError&) {

@@ -1,6 +1,8 @@
 #include "functions/datetime/pattern.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <span>
 
 #include "errors/spark_error.h"
