@@ -163,7 +163,7 @@ class GroupMerger : public std::enable_shared_from_this<GroupMerger> {
         elements.rows = elements.columns.emplace_back(saved.columns[column]->children[0])->size;
       return elements;
     };
-    const auto rows = static_cast<double>(total_bytes(blocks) / sizeof(int64_t));
+    const auto rows = static_cast<double>(total_bytes(blocks)) / sizeof(int64_t);
     std::vector<Blocks> elements;
     elements.push_back(materialize(
         context_, {computed_source(context_, stats_, blocks.size(), rows, elements_of), stats_}, stats_));
