@@ -1,5 +1,7 @@
 #include "exec/window.h"
 
+#include <algorithm>
+
 #include "exec/long_partition.h"
 #include "exec/ranges.h"
 #include "plan/rewrite.h"

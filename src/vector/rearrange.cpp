@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "vector/builder.h"
+#include "vector/dense_list.h"
 #include "vector/dispatch.h"
 #include "vector/simd.h"
 #include "vector/string_bytes.h"
@@ -120,34 +121,6 @@ size_t nested_bytes(const Vector& flat, RowIndex row) {
   }
   return bytes;
 }
-
-/// A flat list vector whose child has just its rows' elements, in order, and may share memory.
-MutableVectorPtr with_own_elements(const VectorPtr& lists) {
-  const VectorPtr flat = flatten(lists);
-  auto out = make_flat(flat->type, flat->size);
-  out->validity = flat->validity;
-  const auto* ranges = flat->data<ListRange>();
-  auto* own = out->data<ListRange>();
-  size_t total = 0;
-  bool in_place = true;
-  for (RowIndex row = 0; row < flat->size; ++row) {
-    own[row] = {static_cast<RowIndex>(total), flat->is_null(row) ? 0 : ranges[row].size};
-    in_place = in_place && (own[row].size == 0 || ranges[row].offset == total);
-    total += own[row].size;
-  }
-  if (total >= kNoRow) throw unsupported("more than 4 billion elements in one vector");
-  if (in_place) {
-    out->children = {slice_rows(flat->children[0], 0, static_cast<RowIndex>(total))};
-    return out;
-  }
-  const Buffer elements = Buffer::of<RowIndex>(total);
-  for (RowIndex row = 0; row < flat->size; ++row) {
-    RowIndex* first = elements.as<RowIndex>() + own[row].offset;
-    std::iota(first, first + own[row].size, ranges[row].offset);
-  }
-  out->children = {take_flat(*flat->children[0], span_of(elements, total))};
-  return out;
-}
 }  // namespace
 
 MutableVectorPtr take(const Vector& vector, std::span<const RowIndex> rows) {
@@ -252,7 +225,7 @@ VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts) {
   RowIndex elements = 0;
   for (const VectorPtr& part : parts) {
     VectorPtr flat = same_width ? flatten(part) : flatten_wide(part);
-    if (is_list) flat = with_own_elements(flat);
+    if (is_list) flat = DenseList(flat).list;
     std::memcpy(out->data<uint8_t>() + (next * bytes), flat->values.as(), flat->size * bytes);
     if (is_list) {
       for (ListRange& range : std::span(out->data<ListRange>() + next, flat->size)) range.offset += elements;
@@ -274,7 +247,7 @@ VectorPtr concatenate(const Type& type, std::span<const VectorPtr> parts) {
 VectorPtr compact(const VectorPtr& vector) {
   if (vector->is_dictionary() && vector->base->reused && vector->base->size <= vector->size) return vector;
   if (vector->physical == Physical::kList) {
-    const MutableVectorPtr lists = with_own_elements(vector);
+    const auto lists = std::make_shared<Vector>(*DenseList(vector).list);
     lists->children[0] = compact(lists->children[0]);
     return lists;
   }
