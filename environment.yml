@@ -23,6 +23,9 @@ dependencies:
   - zlib=1.3
   - zstd=1.5
   - snappy=1.2
+  - liblzma-devel=5.8
+  - libpng=1.6
+  - libjpeg-turbo=3.2
   - pugixml=1.15
   - libsqlite=3.54
   - orc=2.3

@@ -43,7 +43,7 @@ FORMATS = {
     "text": (["sha1(string(id)) AS value"], ["none", "gzip"], {}),
     "parquet": (SCALARS + TINY + NESTED + BYTES, ["none", "snappy", "gzip", "zstd", "lz4", "lz4_raw"], BLOOM),
     "orc": (SCALARS + TINY + NESTED + BYTES, ["none", "snappy", "zlib", "zstd", "lz4"], {}),
-    "avro": (SCALARS + NESTED + BYTES, ["uncompressed", "snappy", "deflate", "bzip2", "zstandard"], {}),
+    "avro": (SCALARS + NESTED + BYTES, ["uncompressed", "snappy", "deflate", "bzip2", "xz", "zstandard"], {}),
 }
 
 

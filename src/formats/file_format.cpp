@@ -6,6 +6,7 @@
 #include "errors/spark_error.h"
 #include "formats/avro/avro_format.h"
 #include "formats/csv/csv_format.h"
+#include "formats/image/image_format.h"
 #include "formats/json/json_format.h"
 #include "formats/orc/orc_format.h"
 #include "formats/parquet/parquet_encoder.h"
@@ -24,6 +25,7 @@ constexpr std::array kFileFormats{
     FileFormat{"avro", nullptr, make_avro_encoder, infer_avro_schema, make_avro_opener},
     FileFormat{"text", nullptr, make_text_encoder, text_schema, make_text_opener},
     FileFormat{"binaryfile", nullptr, make_binary_file_encoder, binary_file_schema, make_binary_file_opener},
+    FileFormat{"image", nullptr, make_image_encoder, image_schema, make_image_opener},
 };
 }  // namespace
 
@@ -33,7 +35,7 @@ const FileFormat& file_format(std::string_view name) {
       found != kFileFormats.end()) {
     return *found;
   }
-  constexpr std::array<std::string_view, 4> kSparkFormats{"image", "libsvm", "jdbc", "noop"};
+  constexpr std::array<std::string_view, 3> kSparkFormats{"libsvm", "jdbc", "noop"};
   if (std::ranges::contains(kSparkFormats, lower)) throw unsupported(str_cat("the ", lower, " format"));
   throw SparkError(ErrorKind::kSpark, "DATA_SOURCE_NOT_FOUND",
                    str_cat("There is no data source named \"", name, "\"."),

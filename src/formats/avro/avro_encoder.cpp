@@ -17,11 +17,11 @@ std::string avro_codec_option(const Options& options) {
   std::string name =
       ascii_lower(options.text({"compression", "spark.sql.avro.compression.codec"}).value_or("snappy"));
   if (name == "uncompressed") return "null";
-  if (name == "xz") throw unsupported("Avro's codec xz");
-  if (name == "snappy" || name == "deflate" || name == "bzip2" || name == "zstandard") return name;
+  if (name == "snappy" || name == "deflate" || name == "bzip2" || name == "xz" || name == "zstandard")
+    return name;
   throw SparkError(ErrorKind::kIllegalArgument, "CODEC_SHORT_NAME_NOT_FOUND",
                    str_cat("Avro has no codec \"", name,
-                           "\". It has uncompressed, snappy, deflate, bzip2 and zstandard."));
+                           "\". It has uncompressed, snappy, deflate, bzip2, xz and zstandard."));
 }
 
 class AvroFileEncoder final : public JoiningEncoder {

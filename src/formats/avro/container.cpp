@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "codecs/avro/decoder.h"
-#include "errors/spark_error.h"
+#include "formats/avro/xz.h"
 
 namespace skiff {
 namespace {
@@ -40,7 +40,6 @@ StreamCodec stream_codec_named(std::string_view name) {
   if (name == "null") return StreamCodec::kNone;
   if (name == "deflate") return StreamCodec::kRawDeflate;
   if (name == "bzip2") return StreamCodec::kBzip2;
-  if (name == "xz") throw unsupported("Avro's codec xz");
   require_sound(name == "zstandard", "its codec is unknown");
   return StreamCodec::kZstd;
 }
@@ -68,6 +67,7 @@ Buffer decompress_snappy_block(std::string_view stored) {
 Buffer decompress_avro_block(Buffer stored, std::string_view codec) {
   if (codec == "null") return stored;
   if (codec == "snappy") return decompress_snappy_block(text_of(stored));
+  if (codec == "xz") return buffer_of(xz_decompressed(text_of(stored), kMaxAvroBlockBytes));
   const auto stream = decompressed(stream_of(std::move(stored)), stream_codec_named(codec));
   std::string bytes;
   for (Buffer piece = stream->next(); piece.size() > 0; piece = stream->next()) {
@@ -118,6 +118,7 @@ std::optional<AvroBlock> AvroBlocks::next() {
 }
 
 std::string compress_avro_block(std::string bytes, std::string_view codec) {
+  if (codec == "xz") return xz_compressed(bytes);
   if (codec != "snappy") return compressed(std::move(bytes), stream_codec_named(codec));
   std::string stored;
   snappy::Compress(bytes.data(), bytes.size(), &stored);
