@@ -11,8 +11,8 @@ from pyspark.sql import SparkSession
 
 from bench.servers import serve
 
-SERVER_ENGINES = ("skiff", "sail", "spark")
-ENGINES = ("skiff", "polars", "duckdb", "sail", "spark")
+SERVER_ENGINES = ("skiff", "skiff-warm", "sail", "spark")
+ENGINES = ("skiff", "polars", "duckdb", "sail", "spark", "skiff-warm")
 
 
 @contextmanager

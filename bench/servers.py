@@ -47,8 +47,9 @@ def submit_command(engine: str) -> list[str]:
 
 
 def _command(engine: str, port: int, threads: int) -> list[str]:
-    if engine == "skiff":
-        return [_skiff(), "serve", "--no-page-cache", "--port", str(port), "--threads", str(threads)]
+    if engine.startswith("skiff"):
+        cold = [] if engine == "skiff-warm" else ["--no-page-cache"]
+        return [_skiff(), "serve", *cold, "--port", str(port), "--threads", str(threads)]
     if engine == "sail":
         return [installed_program("sail"), "spark", "server", "--port", str(port)]
     half_of_memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21
@@ -69,7 +70,7 @@ def _is_listening(port: int) -> bool:
 
 @contextmanager
 def serve(engine: str, threads: int, options: Sequence[str] = ()) -> Iterator[Server]:
-    """Runs "skiff", "sail" or "spark" on a free loopback port."""
+    """Runs "skiff", "skiff-warm", "sail" or "spark" on a free loopback port."""
     with socket.create_server((_HOST, 0)) as placeholder:
         port = placeholder.getsockname()[1]
     settings = {"SAIL_OPTIMIZER__ENABLE_JOIN_REORDER": "true", "SPARK_LOCAL_IP": _HOST}

@@ -26,6 +26,7 @@ _SETTING_FLAGS = {
 }
 _SERVER_FLAGS = ("--memory-limit", "--threads", "--spill-dir")
 _LIBRARY_FLAG = "--native-udfs"
+_NO_CACHE_FLAG = "--no-page-cache"
 _CLUSTER_FLAGS = (
     "--deploy-mode --driver-cores --executor-cores --total-executor-cores --queue --repositories "
     "--exclude-packages --driver-java-options --driver-class-path --driver-library-path"
@@ -58,11 +59,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         _LIBRARY_FLAG, action="append", default=[], metavar="LIBRARY", help="as for skiff serve"
     )
+    parser.add_argument(_NO_CACHE_FLAG, action="store_true", help="as for skiff serve")
     for flag in _CLUSTER_FLAGS:
         parser.add_argument(flag, help=argparse.SUPPRESS)
-    parser.add_argument(
-        "--no-page-cache", "--verbose", "-v", "--supervise", action="store_true", help=argparse.SUPPRESS
-    )
+    parser.add_argument("--verbose", "-v", "--supervise", action="store_true", help=argparse.SUPPRESS)
 
 
 def _bytes(size: str) -> int:
@@ -93,6 +93,7 @@ def _install(flags: argparse.Namespace, name: str) -> None:
         sys.path.insert(1, str(module.parent if module.suffix == ".py" else module))
     options = [word for flag in _SERVER_FLAGS if flag in given for word in (flag, given[flag])]
     options += [word for library in flags.native_udfs for word in (_LIBRARY_FLAG, library)]
+    options += [_NO_CACHE_FLAG] if flags.no_page_cache else []
     # PySpark's and pandas' modules stay to the end, so collecting them, now or at exit, only costs time.
     gc.disable()
     skiff.install(settings, options, fatal_crash=True)

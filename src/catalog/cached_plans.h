@@ -28,6 +28,7 @@ struct CacheEntry {
   std::timed_mutex filling{};  ///< Guards the rest.
   PlanPtr source{};            ///< What `rows` were computed from.
   TablePtr rows{};
+  int64_t file_changes = 0;  ///< The runtime's, when `source` was last seen to be current.
 };
 using CacheEntryPtr = std::shared_ptr<CacheEntry>;
 

@@ -34,7 +34,7 @@ void add_engine_options(CLI::App& command, CommandLine& options) {
       ->type_name("LIBRARY")
       ->allow_extra_args(false)
       ->envname("SKIFF_NATIVE_UDFS");
-  command.add_flag("--no-page-cache", "Keep no decompressed pages between queries")
+  command.add_flag("--no-page-cache", options.no_page_cache, "Keep no decompressed pages between queries")
       ->envname("SKIFF_NO_PAGE_CACHE");
   command
       .add_option_function<std::vector<std::string>>(

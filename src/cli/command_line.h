@@ -19,6 +19,7 @@ struct CommandLine {
   int64_t memory_limit_bytes = 0;  ///< 0 for the default, here and below.
   int threads = 0;
   std::string spill_folder;
+  bool no_page_cache = false;
   std::vector<std::string> native_libraries;
   std::map<std::string, std::string, std::less<>> settings;
 

@@ -52,6 +52,7 @@ RuntimeOptions runtime_options(const CommandLine& options) {
           .memory_limit_bytes = options.memory_limit_bytes > 0 ? options.memory_limit_bytes : default_memory,
           .spill_folder = options.spill_folder.empty() ? std::filesystem::temp_directory_path().string()
                                                        : options.spill_folder,
+          .caches_pages = !options.no_page_cache,
           .settings = options.settings};
 }
 

@@ -1,11 +1,9 @@
 #include "exec/engine.h"
 
-#include "errors/str_cat.h"
 #include "exec/block_table.h"
 #include "exec/materialize.h"
 #include "exec/ordered_results.h"
 #include "exec/planner.h"
-#include "plan/text.h"
 
 namespace skiff {
 Engine::Engine(int threads, int64_t memory_limit_bytes, std::string spill_folder)
@@ -47,16 +45,4 @@ TablePtr Query::keep() {
 }
 
 void Query::cancel() { context_->cancel(); }
-
-std::string Query::profile() const {
-  return to_text(plan_, [&](const Plan& plan) {
-    const OperatorStats& stats = context_->stats(plan);
-    if (stats.nanos == 0) return std::string();
-    const auto kibibytes = [](std::string_view label, int64_t bytes) {
-      return bytes == 0 ? "" : str_cat(", ", (bytes + 1023) / 1024, " KiB ", label);
-    };
-    return str_cat("  {", stats.rows.load(), " rows, ", stats.nanos / 1'000'000, " ms",
-                   kibibytes("memory", stats.pool->peak), kibibytes("spilled", stats.pool->spilled), '}');
-  });
-}
 }  // namespace skiff

@@ -56,8 +56,6 @@ class Query {
   std::shared_ptr<const Table> keep();
   /// From any thread, at any time. The run then throws OPERATION_CANCELED.
   void cancel();
-  /// The plan with each operator's rows, time, memory and spill, after a run.
-  std::string profile() const;
   const PlanPtr& plan() const { return plan_; }
   const QueryContext& context() const { return *context_; }
 

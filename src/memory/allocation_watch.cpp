@@ -38,6 +38,11 @@ size_t allocation_share() {
   return static_cast<size_t>(std::min(watch->manager_->limit() / 32, kMost));
 }
 
+PageCache* page_cache() {
+  const AllocationWatch* watch = allocations.watch;
+  return watch == nullptr || watch->manager_ == nullptr ? nullptr : watch->manager_->page_cache();
+}
+
 AllocationWatch::AllocationWatch(MemoryManager* manager, std::atomic<int64_t>* until_failure)
     : manager_(manager), until_failure_(until_failure), outer_(std::exchange(allocations.watch, this)) {}
 

@@ -8,12 +8,15 @@
 // and every large `new`, is noted before it is allocated.
 namespace skiff {
 class MemoryManager;
+class PageCache;
 
 /// May spill blocks, and throws std::bad_alloc if the process would pass its limit.
 void note_allocation(size_t bytes);
 
 /// How much one step of this thread's work may allocate, by the manager that watches it.
 size_t allocation_share();
+/// That manager's, or null.
+PageCache* page_cache();
 
 /// While it lives, this thread's allocations are held to the manager's limit. With null they are not.
 class AllocationWatch {
@@ -26,6 +29,7 @@ class AllocationWatch {
  private:
   friend void note_allocation(size_t bytes);
   friend size_t allocation_share();
+  friend PageCache* page_cache();
   MemoryManager* manager_;
   std::atomic<int64_t>* until_failure_;
   AllocationWatch* outer_;

@@ -14,6 +14,7 @@ namespace skiff {
 namespace {
 // Percentages of the limit.
 constexpr int64_t kLeastBudget = 12;
+constexpr int64_t kSpare = 50;   ///< Up to where cached pages may fill it.
 constexpr int64_t kBudget = 72;  ///< For operators' state.
 constexpr int64_t kCalm = 84;    ///< What relief aims for.
 constexpr int64_t kTight = 90;   ///< Where it starts.
@@ -53,6 +54,8 @@ int64_t MemoryManager::budget() const {
 }
 
 int64_t MemoryManager::room() const { return std::max<int64_t>(budget() - pinned_, 0); }
+
+int64_t MemoryManager::spare() const { return percent(kSpare) - kOwnBytes - workers_ - used(); }
 
 void MemoryManager::charge(int64_t bytes, Hold hold) {
   const int64_t before = held(hold).fetch_add(bytes);
@@ -124,6 +127,7 @@ bool MemoryManager::relieve(int64_t coming) {
   const std::scoped_lock lock(relief_mutex_);
   int64_t resident = measure();
   for (bool spilled = true; spilled && resident + untouched_ + coming > percent(kTight);) {
+    pages_.clear();
     return_free_memory();
     resident = measure();
     uncharged_ = resident - used();
@@ -159,10 +163,18 @@ void MemoryManager::end_query() {
 
 void MemoryManager::watch() {
   constexpr int64_t kFastestGrowthPerMillisecond = int64_t{4} << 20;
+  constexpr std::chrono::seconds kIdleBeforeDroppingPages(5);
   std::unique_lock lock(watch_mutex_);
+  const auto is_wanted = [&] { return stopping_ || ran_query_; };
   while (!stopping_) {
     asleep_ = true;
-    wake_.wait(lock, [&] { return stopping_ || ran_query_; });
+    if (pages_.bytes() > 0 && !wake_.wait_for(lock, kIdleBeforeDroppingPages, is_wanted)) {
+      lock.unlock();
+      pages_.clear();
+      return_free_memory();
+      lock.lock();
+    }
+    wake_.wait(lock, is_wanted);
     asleep_ = false;
     for (int64_t idle_for = 0; !stopping_ && idle_for < 400;) {
       const int64_t pause =

@@ -8,6 +8,8 @@
 #include <string>
 #include <thread>
 
+#include "memory/page_cache.h"
+
 namespace skiff {
 /// State that any thread may move to disk to make room.
 class Spillable {
@@ -39,7 +41,8 @@ class MemoryManager {
   /// The thread has gone on since that was admitted, and so has touched as much of it as it will.
   void settle(size_t coming) noexcept { untouched_ -= static_cast<int64_t>(coming); }
 
-  /// Between these a thread watches the resident memory. Soon after the last query, it returns what is free.
+  /// Between these a thread watches the resident memory. Soon after the last query, it returns what is free,
+  /// and some seconds later the cached pages too.
   void begin_query();
   void end_query();
 
@@ -47,6 +50,11 @@ class MemoryManager {
   int64_t used() const { return pinned_ + spillable_; }
   /// What could be pinned in the budget, if all blocks spilled.
   int64_t room() const;
+  /// What the page cache may hold.
+  int64_t spare() const;
+  /// Null once `drop_page_cache` has been called, which must be before any query.
+  PageCache* page_cache() { return caches_pages_ ? &pages_ : nullptr; }
+  void drop_page_cache() { caches_pages_ = false; }
   const std::string& spill_folder() const { return spill_folder_; }
 
  private:
@@ -68,6 +76,9 @@ class MemoryManager {
   std::atomic<int64_t> uncharged_{0};  ///< Resident beyond `used()`, as far as is known.
   std::atomic<int64_t> untouched_{0};  ///< Admitted, and perhaps not yet resident.
   std::atomic<int64_t> at_most_{0};    ///< Resident when last measured, and all that was allocated since.
+
+  PageCache pages_{*this};
+  bool caches_pages_ = true;
 
   std::mutex offered_mutex_;
   std::deque<std::weak_ptr<Spillable>> offered_;

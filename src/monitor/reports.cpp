@@ -150,6 +150,10 @@ std::string metrics_text(const ServerView& server) {
   single("skiff_spilled_bytes_total", "What ended queries have spilled.", counts.spilled_bytes);
   single("skiff_memory_limit_bytes", "The memory limit.", server.engine.memory().limit());
   single("skiff_memory_used_bytes", "Memory counted against the limit.", server.engine.memory().used());
+  if (const PageCache* pages = server.engine.memory().page_cache()) {
+    single("skiff_page_cache_bytes", "Decompressed pages that are kept.", pages->bytes());
+    single("skiff_page_cache_hits_total", "Pages that were found there.", pages->hits());
+  }
   single("skiff_session_held_bytes", "Results and local data that sessions hold.", held_bytes);
   single("skiff_log_dropped_lines_total", "Log lines that had no reader.", server.log.dropped_lines());
   single("process_cpu_seconds_total", "User and system time.", seconds_text(cpu_nanos()));

@@ -53,10 +53,18 @@ LocalData run(Statement& statement, const Explain& explain) {
   return text_rows({"plan"}, {{statement.explain(explain.query, explain.mode)}});
 }
 
+template <class Command, class... Commands>
+constexpr bool kIsAmong = (std::is_same_v<Command, Commands> || ...);
+template <class Command>
+constexpr bool kLeavesFiles =
+    kIsAmong<Command, SetSetting, ResetSetting, Explain, UseDatabase, CreateView, ShowObjects, Describe,
+             DescribeTable, ShowTable, CacheTable, UncacheTable>;
+
 template <class Command>
 bool run_if(Statement& statement, const Plan& parsed, LocalData& result) {
   const auto* command = parsed.as<Command>();
   if (!command) return false;
+  const auto changing = kLeavesFiles<Command> ? nullptr : statement.changing_files();
   if constexpr (std::is_void_v<decltype(run(statement, *command))>) {
     run(statement, *command);
   } else {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <numeric>
 
 #include "analyzer/scope.h"
@@ -34,6 +35,21 @@ PlanPtr cache_source(const PlanPtr& plan) {
   return canonical(plain);
 }
 
+/// The plan with the tables of `earlier` in place of later listings of the same files.
+PlanPtr with_tables_of(const PlanPtr& earlier, const PlanPtr& plan) {
+  std::map<std::string, TablePtr> tables;
+  transform_all(earlier, [&](const PlanPtr& node) {
+    if (const auto* scan = node->as<Scan>(); scan && with_file_facts(scan->table))
+      tables.emplace(scan->table->describe(), scan->table);
+    return node;
+  });
+  return transform_all(plan, [&](const PlanPtr& node) {
+    const auto* scan = node->as<Scan>();
+    const auto found = scan ? tables.find(scan->table->describe()) : tables.end();
+    return found == tables.end() ? node : make_plan(Scan{found->second, scan->columns, scan->ordinals});
+  });
+}
+
 PlanPtr scan_as(TablePtr table, const Attributes& columns) {
   Scan scan{std::move(table), columns, std::vector<size_t>(columns.size())};
   std::ranges::iota(scan.ordinals, 0);
@@ -54,7 +70,13 @@ PlanPtr Statement::read_cache(const PlanPtr& mark, Running running) {
     return with_kept_rows(input, running);
   std::unique_lock lock(entry->filling, std::defer_lock);
   while (!lock.try_lock_for(std::chrono::milliseconds(50))) throw_if_cancelled();
-  const PlanPtr source = cache_source(input);
+  PlanPtr source = cache_source(input);
+  // As in Spark, a table that is cached by name shows another program's changes only after REFRESH.
+  const int64_t file_changes = session_.runtime.file_changes;
+  if (entry->rows && !entry->key.name.empty() && entry->file_changes == file_changes) {
+    if (PlanPtr unchanged = with_tables_of(entry->source, source); equal(*entry->source, *unchanged))
+      source = std::move(unchanged);
+  }
   if (!entry->rows || !equal(*entry->source, *source)) {
     // With more columns, the query has reached below the cached ones.
     if (running == Running::kNo || (entry->rows && source->output.size() > entry->source->output.size()))
@@ -65,6 +87,7 @@ PlanPtr Statement::read_cache(const PlanPtr& mark, Running running) {
     filling_.pop_back();
     entry->source = source;
   }
+  entry->file_changes = file_changes;
   return scan_as(entry->rows, input->output);
 }
 

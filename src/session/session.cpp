@@ -6,6 +6,7 @@
 #include <array>
 
 #include "catalog/table_files.h"
+#include "memory/memory_manager.h"
 #include "session/known_settings.h"
 
 namespace skiff {
@@ -29,5 +30,7 @@ Runtime::Runtime(RuntimeOptions given)
     : options(with_warehouse(std::move(given))),
       user(process_user()),
       engine(options.threads, options.memory_limit_bytes, options.spill_folder),
-      metastore(locate(options.settings.find(kWarehouseKey)->second).path) {}
+      metastore(locate(options.settings.find(kWarehouseKey)->second).path) {
+  if (!options.caches_pages) engine.memory().drop_page_cache();
+}
 }  // namespace skiff

@@ -1,4 +1,5 @@
 #pragma once
+#include <atomic>
 #include <memory>
 
 #include "catalog/catalog.h"
@@ -11,6 +12,7 @@ struct RuntimeOptions {
   int threads = 1;
   int64_t memory_limit_bytes = 0;
   std::string spill_folder;
+  bool caches_pages = true;
   SettingValues settings;  ///< What each session starts with.
 };
 
@@ -24,6 +26,8 @@ struct Runtime {
   PythonParent python;
   Metastore metastore;
   ViewStore global_views;
+  /// Counts the statements that may have changed files, or that say another program has.
+  std::atomic<int64_t> file_changes{0};
 };
 
 /// One user's settings and views. Many statements may use it at once; a copy is a clone.

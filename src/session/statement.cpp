@@ -130,7 +130,14 @@ std::vector<Batch> Statement::collect(const PlanPtr& plan) {
   return batches;
 }
 
+std::shared_ptr<void> Statement::changing_files() {
+  std::atomic<int64_t>& changes = session_.runtime.file_changes;
+  ++changes;
+  return {nullptr, [&changes](void*) { ++changes; }};
+}
+
 void Statement::write(const PlanPtr& plan, FileWrite target) {
+  const auto changing = changing_files();
   target.schema = schema_of(*plan);
   target.options.emplace(kWriteBufferOption, std::to_string(session_.runtime.engine.memory().limit() / 8));
   const std::unique_ptr<Writer> writer = open_file_writer(target, settings_);

@@ -51,6 +51,9 @@ class Statement {
   /// Fills in the schema of `target`.
   void write(const PlanPtr& plan, FileWrite target);
 
+  /// While it lives files may change. A cached table then checks its own, and once more afterwards.
+  std::shared_ptr<void> changing_files();
+
   /// The text is free of secrets.
   std::string explain(const PlanPtr& unresolved, ExplainMode mode);
 

@@ -186,13 +186,14 @@ class FileTable final : public Table {
                std::min({kSmallFileBytes, packing_.max_partition_bytes, packing_.open_cost_bytes}));
   }
 
-  /// The metadata of the file as it is now. What was kept is parsed again if its size or time has changed.
+  /// The metadata of the file as it is now. What was kept is parsed again unless it is of this version.
   std::shared_ptr<const DataFile> load(size_t file) const {
     const std::string& path = layout_.files[file].status.path;
     std::unique_lock lock(opened_mutex_);
     std::shared_ptr<const DataFile> opened = opened_[file];
     lock.unlock();
-    if (opened && storage_->status(path) == opened->status()) return opened;
+    const uint64_t kept = opened ? opened->status().version : 0;
+    if (kept != 0 && storage_->status(path).value_or(FileStatus{}).version == kept) return opened;
     opened = opener_(*storage_, path);
     if (is_small(file) && file * (schema_.size() + 1) > kKeptFileColumns) return opened;
     lock.lock();

@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
@@ -20,11 +22,26 @@ namespace {
   throw std::system_error(errno, std::generic_category(), path);
 }
 
+int64_t nanos_of(const timespec& time) { return (time.tv_sec * 1'000'000'000) + time.tv_nsec; }
+
+/// The time of a file's last change cannot be set, but it has a grain: a clock's tick, or on some file
+/// systems two seconds. Until that has passed, another change might leave it as it is.
+uint64_t version_of(const struct stat& facts) {
+  const std::chrono::milliseconds grain(facts.st_ctim.tv_nsec == 0 ? 2100 : 25);
+  const std::chrono::nanoseconds changed(nanos_of(facts.st_ctim));
+  if (std::chrono::system_clock::now().time_since_epoch() < changed + grain) return 0;
+  const std::array<uint64_t, 5> parts{facts.st_dev, facts.st_ino, static_cast<uint64_t>(facts.st_size),
+                                      static_cast<uint64_t>(nanos_of(facts.st_mtim)),
+                                      static_cast<uint64_t>(changed.count())};
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(parts.data()), sizeof parts});
+}
+
 FileStatus to_file_status(const std::string& path, const struct stat& facts) {
   return {.path = path,
           .size = static_cast<uint64_t>(facts.st_size),
-          .modified_nanos = (facts.st_mtim.tv_sec * 1'000'000'000) + facts.st_mtim.tv_nsec,
-          .is_folder = S_ISDIR(facts.st_mode)};
+          .modified_nanos = nanos_of(facts.st_mtim),
+          .is_folder = S_ISDIR(facts.st_mode),
+          .version = version_of(facts)};
 }
 
 class Descriptor {

@@ -13,10 +13,17 @@ namespace skiff {
 struct FileStatus {
   std::string path;
   uint64_t size = 0;
-  int64_t modified_nanos = 0;  ///< With `size`, tells one version of a file from another.
+  int64_t modified_nanos = 0;
   bool is_folder = false;
+  /// No other bytes, in this file or another, have had this number or will; the same bytes may get a new one.
+  /// It is 0 where that cannot be promised, and then nothing that was read may be kept for another query.
+  uint64_t version = 0;
 
-  bool operator==(const FileStatus& other) const = default;
+  /// Whether it seems to be the same file, unchanged.
+  bool operator==(const FileStatus& other) const {
+    return path == other.path && size == other.size && modified_nanos == other.modified_nanos &&
+           is_folder == other.is_folder;
+  }
 };
 
 class InputFile {

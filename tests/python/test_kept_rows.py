@@ -61,6 +61,19 @@ def test_a_write_makes_the_cache_stale(spark, tmp_path):
     assert "cache (5 rows)" in plan_of(frame)
 
 
+def test_a_cached_table_shows_another_programs_changes_after_refresh(spark, tmp_path):
+    spark.sql(f"CREATE TABLE lines (value STRING) USING text LOCATION '{tmp_path}'")
+    spark.sql("INSERT INTO lines VALUES ('own')")
+    spark.sql("CACHE TABLE lines")
+    (tmp_path / "other.txt").write_text("other")
+    assert spark.table("lines").count() == 1
+    spark.catalog.refreshTable("lines")
+    assert spark.table("lines").count() == 2
+    spark.createDataFrame([("more",)]).write.insertInto("lines")
+    assert spark.table("lines").count() == 3
+    spark.sql("DROP TABLE lines")
+
+
 def test_a_filter_may_reach_below_the_cached_columns(spark):
     frame = spark.range(4).selectExpr("id * 2 AS twice").cache()
     assert frame.count() == 4

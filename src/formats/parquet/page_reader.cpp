@@ -1,9 +1,12 @@
 #include "formats/parquet/page_reader.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "formats/parquet/byte_cursor.h"
 #include "formats/parquet/snappy_decoder.h"
+#include "memory/allocation_watch.h"
+#include "memory/page_cache.h"
 
 namespace skiff::parquet {
 namespace {
@@ -15,6 +18,14 @@ constexpr uint64_t kSmallRestBytes = 64 << 10;
 /// Pages are decompressed together until they are large enough to fill Snappy's lanes.
 constexpr size_t kSnappyBatchBytes = 192 << 10;
 constexpr size_t kSnappyFollowers = 3;
+
+/// The same bytes, in an allocation that holds no others.
+Buffer apart(const Buffer& bytes) {
+  if (!bytes || bytes.unique()) return bytes;
+  Buffer copy(bytes.size());
+  std::memcpy(copy.as(), bytes.as(), bytes.size());
+  return copy;
+}
 }  // namespace
 
 PageReader::PageReader(const InputFile& file, const ColumnChunk& chunk)
@@ -48,11 +59,29 @@ PageHeader PageReader::peek_header() {
   return parse_page_header(fetch(next_header_, most));
 }
 
+Page PageReader::peek_page() {
+  if (PageCache* cache = page_cache()) {
+    if (const auto kept = cache->find({file_->status().version, next_header_}))
+      return *static_cast<const Page*>(kept.get());
+  }
+  Page page{.header = peek_header()};
+  page.body_offset = next_header_ + page.header.header_bytes;
+  return page;
+}
+
+void PageReader::offer_to_cache(const Page& page) const {
+  PageCache* cache = page_cache();
+  const PageCache::Key key{file_->status().version, page.body_offset - page.header.header_bytes};
+  const size_t bytes = page.levels.size() + page.body.size();
+  if (cache == nullptr || key.file_version == 0 || !cache->wants(key, bytes)) return;
+  cache->add(key, std::make_shared<Page>(page.header, page.body_offset, apart(page.levels), apart(page.body)),
+             bytes);
+}
+
 std::optional<Page> PageReader::read_data_header() {
   while (entries_left_ > 0) {
     const bool is_first = next_header_ == chunk_->pages.offset;
-    Page page{.header = peek_header()};
-    page.body_offset = next_header_ + page.header.header_bytes;
+    Page page = peek_page();
     next_header_ = page.body_offset + page.header.compressed_bytes;
     if (page.header.type == PageType::kDictionary) {
       require(is_first, "a dictionary page is not the first of its column");
@@ -110,8 +139,11 @@ void PageReader::load_with_followers(Page& first, size_t most_followers) {
   std::vector<Buffer> inputs;
   std::vector<SnappyStream> streams;
   size_t bytes = 0;
-  for (Page* page = &first;;) {
+  size_t loaded = 0;
+  const size_t waiting = ahead_.size();
+  for (Page* page = &first; !page->body;) {
     Buffer input = prepare(*page);
+    ++loaded;
     if (!input) break;
     streams.push_back({.input = {input.as(), input.size()}, .output = {page->body.as(), page->body.size()}});
     inputs.push_back(std::move(input));
@@ -122,6 +154,7 @@ void PageReader::load_with_followers(Page& first, size_t most_followers) {
     page = &ahead_.emplace_back(std::move(*follower));
   }
   require(streams.empty() || snappy_decompress(streams), "a page does not decompress");
+  for (size_t i = 0; i < loaded; ++i) offer_to_cache(i == 0 ? first : ahead_[waiting + i - 1]);
 }
 
 const Page& PageReader::load() {
@@ -131,7 +164,7 @@ const Page& PageReader::load() {
 
 Page PageReader::load_dictionary() {
   if (!dictionary_) damaged("a page uses a dictionary that its column lacks");
-  load_with_followers(*dictionary_, 0);
+  if (!dictionary_->body) load_with_followers(*dictionary_, 0);
   return *dictionary_;
 }
 }  // namespace skiff::parquet

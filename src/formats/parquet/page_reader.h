@@ -36,6 +36,9 @@ class PageReader {
   /// Sets the page's body, unless it has to pass through Snappy: then it returns the input for that.
   Buffer prepare(Page& page);
   void load_with_followers(Page& first, size_t most_followers);
+  /// The page at the reading position, with its body if that is cached.
+  Page peek_page();
+  void offer_to_cache(const Page& page) const;
 
   const InputFile* file_;
   const ColumnChunk* chunk_;
