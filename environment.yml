@@ -29,5 +29,12 @@ dependencies:
   - pugixml=1.15
   - libsqlite=3.54
   - orc=2.3
+  - libcurl=8.23
+  - aws-sdk-cpp=1.11
+  - azure-storage-blobs-cpp=12.18
+  - azure-identity-cpp=1.13
+  - libpq=18
+  - mariadb-connector-c=3.4
+  - unixodbc=2.3
   - cli11=2.7
   - gtest=1.17

@@ -66,7 +66,7 @@ void run(const std::string& path, std::span<char*> names) {
   const Location location = locate(path);
   std::shared_ptr<const DataFile> file;
   const double footer_nanos =
-      best_cpu_nanos([&] { file = format.make_opener(options)(*location.storage, location.path); });
+      best_cpu_nanos([&] { file = format.make_opener(options)(*location.storage, {location.path}); });
   std::printf("footer: %.2f ms\n%-18s   100%%    50%%    20%%     2%%  write\n", footer_nanos / 1e6,
               "ns a row");
   for (const Field& field : file->schema()) {

@@ -23,12 +23,15 @@ file(GET_RUNTIME_DEPENDENCIES
   EXECUTABLES ${launcher} ${engine}
   RESOLVED_DEPENDENCIES_VAR libraries
   CONFLICTING_DEPENDENCIES_PREFIX one_file_by_two_paths
-  DIRECTORIES ${toolchain}/lib
+  DIRECTORIES ${toolchain}/lib ${toolchain}/lib/mariadb
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so")
 list(TRANSFORM one_file_by_two_paths_FILENAMES PREPEND ${toolchain}/lib/)
 foreach(library IN LISTS libraries one_file_by_two_paths_FILENAMES)
   copy_stripped(${library} ${library_folder})
 endforeach()
 
-# The ORC library reads time zones from files; formats/orc/orc_file.cpp points it here.
+# See storage/shipped_files.h.
+file(COPY ${toolchain}/ssl/cacert.pem DESTINATION ${library_folder}/../ssl)
+file(COPY ${toolchain}/lib/mariadb/plugin DESTINATION ${library_folder}/mariadb FILES_MATCHING
+     REGEX "(sha2|sha256|ed25519)[^/]*$")
 file(COPY ${toolchain}/share/zoneinfo DESTINATION ${library_folder}/../share)

@@ -11,6 +11,8 @@ foreach(executable skiff skiff-engine)
   target_compile_options(${executable} PRIVATE -O1)
   target_link_libraries(${executable} PRIVATE skiff_cli)
 endforeach()
+target_link_options(skiff-engine PRIVATE  # See storage/shipped_files.cpp.
+  LINKER:--export-dynamic-symbol=curl_easy_init,--export-dynamic-symbol=curl_easy_reset)
 set_property(SOURCE src/cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS SKIFF_VERSION="${PROJECT_VERSION}")
 
 if(SKBUILD)

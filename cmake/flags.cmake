@@ -14,7 +14,7 @@ set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${PROJECT_SOURCE_DIR} hash_di
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
 cmake_path(GET compiler_folder PARENT_PATH SKIFF_TOOLCHAIN)
 include_directories(SYSTEM ${SKIFF_TOOLCHAIN}/include)
-link_directories(${SKIFF_TOOLCHAIN}/lib)
+link_directories(${SKIFF_TOOLCHAIN}/lib ${SKIFF_TOOLCHAIN}/lib/mariadb)
 
 # NDEBUG matches how Abseil, protobuf and gRPC were built. A fused multiply-add would round
 # differently from Java's doubles.

@@ -6,13 +6,10 @@
 #include "sources/partition_folders.h"
 #include "sources/publication.h"
 #include "sql/char_types.h"
+#include "storage/parallel_calls.h"
 
 namespace skiff {
 namespace {
-bool is_remote(const std::string& location) {
-  return location.contains(":/") && !location.starts_with("file:") && !location.starts_with('/');
-}
-
 /// A file's name is "part-<partition>-<write>...", and a later write has a greater id.
 std::pair<std::string_view, std::string_view> writing_order(const FileStatus& file) {
   constexpr size_t kWriteIdBytes = 36;
@@ -25,23 +22,32 @@ PartitionedFiles layout_of(const Catalog& catalog, const TableDefinition& table,
                            const SqlSettings& settings) {
   PartitionedFiles layout{partition_schema(table)};
   for (Field& column : layout.columns) column = queried_field(column);
-  const Location root = locate(catalog.location(table));
+  const Location root = locate(catalog.location(table), settings.overrides);
   const std::vector<FolderLock> locks = lock_whole_folder(*root.storage, root.path, LockMode::kShared);
-  const auto add = [&](const std::string& folder, std::vector<Value> values) {
-    const Location place = locate(folder);
+  Names folders;
+  if (layout.columns.empty()) {
+    folders.push_back(catalog.location(table));
+    layout.partitions.emplace_back();
+  } else {
+    for (const PartitionDefinition& partition : catalog.partitions(table)) {
+      folders.push_back(catalog.location(table, partition));
+      layout.partitions.push_back(partition_folder_values(partition.name, layout.columns, settings));
+    }
+  }
+  std::vector<std::vector<FileStatus>> files(folders.size());
+  const auto list_folder = [&](size_t i) {
+    const std::string& folder = folders[i];
+    if (is_remote(folder) != is_remote(root.path))
+      throw unsupported("local and remote partitions in one table");
+    const Location place = locate(folder, settings.overrides);
     const FolderLock lock =
         place.path == root.path ? nullptr : lock_one_folder(*place.storage, place.path, LockMode::kShared);
-    for (FileStatus& file : data_files(folder))
-      layout.files.push_back({std::move(file), layout.partitions.size()});
-    layout.partitions.push_back(std::move(values));
+    files[i] = data_files(folder, settings);
   };
-  if (layout.columns.empty()) {
-    add(catalog.location(table), {});
-    return layout;
+  call_in_parallel(folders.size(), list_folder, is_remote(root.path));
+  for (size_t i = 0; i < files.size(); ++i) {
+    for (FileStatus& file : files[i]) layout.files.push_back({std::move(file), i});
   }
-  for (const PartitionDefinition& partition : catalog.partitions(table))
-    add(catalog.location(table, partition),
-        partition_folder_values(partition.name, layout.columns, settings));
   return layout;
 }
 }  // namespace
@@ -54,7 +60,7 @@ TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const 
   read.absent_columns = absent_columns;
   const bool is_pattern = location.find_first_of("*?[{") != std::string::npos;
   const bool read_as_path = table.kind == TableKind::kExternal && table.partition_columns.empty() &&
-                            (is_pattern || !is_vacant(location));
+                            (is_pattern || !is_vacant(location, settings));
   if (!read_as_path)
     read.layout = std::make_shared<const PartitionedFiles>(layout_of(catalog, table, settings));
   // The plan may outlive the session, but not the metastore.
@@ -80,8 +86,8 @@ TableDefinition with_read_options(TableDefinition table, const std::map<std::str
   return table;
 }
 
-std::vector<FileStatus> data_files(const std::string& folder) {
-  const Location place = locate(folder);
+std::vector<FileStatus> data_files(const std::string& folder, const SqlSettings& settings) {
+  const Location place = locate(folder, settings.overrides);
   const std::optional<FileStatus> status = place.storage->status(place.path);
   if (!status) return {};
   if (!status->is_folder) return {*status};
@@ -93,7 +99,7 @@ std::vector<FileStatus> data_files(const std::string& folder) {
 }
 
 Names partitions_on_disk(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings) {
-  const Location root = locate(catalog.location(table));
+  const Location root = locate(catalog.location(table), settings.overrides);
   Names folders;
   if (root.storage->status(root.path)) folders.push_back(root.path);
   for (const std::string& column : table.partition_columns) {
@@ -114,24 +120,25 @@ Schema partition_schema(const TableDefinition& table) {
   return {table.schema.end() - std::ssize(table.partition_columns), table.schema.end()};
 }
 
-bool is_vacant(const std::string& location) {
-  const Location place = locate(location);
+bool is_vacant(const std::string& location, const SqlSettings& settings) {
+  const Location place = locate(location, settings.overrides);
   const std::optional<FileStatus> status = place.storage->status(place.path);
   return !status || (status->is_folder && place.storage->list(place.path).empty());
 }
 
-void remove_folder(const std::string& location) {
-  const Location place = locate(location);
+void remove_folder(const std::string& location, const SqlSettings& settings) {
+  const Location place = locate(location, settings.overrides);
   if (!place.storage->status(place.path)) return;
+  if (is_remote(location)) return place.storage->discard(place.path);
   const std::string hidden = str_cat(parent_folder(place.path), "/._dropped-", std::random_device()());
   place.storage->discard(place.storage->move_if_absent(place.path, hidden) ? hidden : place.path);
 }
 
-void move_folder(const std::string& from, const std::string& to) {
-  if (!is_vacant(to)) throw location_taken(to);
-  const Location source = locate(from);
+void move_folder(const std::string& from, const std::string& to, const SqlSettings& settings) {
+  if (!is_vacant(to, settings)) throw location_taken(to);
+  const Location source = locate(from, settings.overrides);
   if (!source.storage->status(source.path)) return;
-  remove_folder(to);
+  remove_folder(to, settings);
   if (!source.storage->move_if_absent(source.path, locate(to).path)) throw location_taken(to);
 }
 

@@ -12,17 +12,17 @@ TablePtr open_table(const Catalog& catalog, const TableDefinition& table, const 
 /// Throws SparkError for an option that the table already has with another value.
 TableDefinition with_read_options(TableDefinition table, const std::map<std::string, std::string>& options);
 /// The data files directly in a folder, in the order of their writing. None if there is no such folder.
-std::vector<FileStatus> data_files(const std::string& folder);
+std::vector<FileStatus> data_files(const std::string& folder, const SqlSettings& settings);
 /// The names of the partitions that have a folder below the table's.
 Names partitions_on_disk(const Catalog& catalog, const TableDefinition& table, const SqlSettings& settings);
 Schema partition_schema(const TableDefinition& table);
 
 /// Whether nothing is there, or an empty folder.
-bool is_vacant(const std::string& location);
+bool is_vacant(const std::string& location, const SqlSettings& settings);
 /// Takes a folder away in one step, then deletes it.
-void remove_folder(const std::string& location);
+void remove_folder(const std::string& location, const SqlSettings& settings);
 /// Does nothing if `from` is not there. Throws LOCATION_ALREADY_EXISTS.
-void move_folder(const std::string& from, const std::string& to);
+void move_folder(const std::string& from, const std::string& to, const SqlSettings& settings);
 SparkError location_taken(const std::string& location);
 /// A relative location lies below `base`. An empty one stays empty.
 std::string absolute_location(const std::string& location, const std::string& base);

@@ -77,11 +77,17 @@ void run_engine(const CommandLine& options) {
 }  // namespace skiff
 
 int main(int count, char** arguments) {
+  int status = 0;
   try {
     skiff::run_engine(skiff::parse_command_line(count, arguments));
-    return 0;
   } catch (const std::exception&) {
     std::cerr << skiff::describe_error(skiff::Secrets().hide(skiff::current_error())) << '\n';
-    return 1;
+    status = 1;
   }
+#ifdef SKIFF_MIMALLOC
+  // Requests that no query waits for may be under way, in libraries that must not be torn down beneath them.
+  std::cout.flush();
+  std::quick_exit(status);
+#endif
+  return status;
 }

@@ -101,6 +101,7 @@ PlanPtr Translator::read(const proto::Read& read) {
   const auto& source = read.data_source();
   FileRead files{source.format(), strings_of(source.paths()), std::nullopt, source_options(source.options())};
   if (!source.schema().empty()) files.schema = schema_from_text(source.schema(), statement_.settings());
+  files.predicates = strings_of(source.predicates());
   if (PlanPtr python = scan_python_source(statement_, files)) return python;
   return scan_files(statement_, std::move(files));
 }

@@ -6,6 +6,7 @@
 #include "eval/evaluator.h"
 #include "eval/predicates.h"
 #include "exec/pruning.h"
+#include "exec/read_ahead.h"
 #include "plan/expressions.h"
 #include "plan/scan_hints.h"
 #include "vector/builder.h"
@@ -23,12 +24,12 @@ struct ScanFilter {
 };
 
 struct ScanPlan {
-  TablePtr table;
   Attributes columns;
   std::vector<ScanFilter> filters;
   std::vector<int> uses;  ///< For each column: its filters, and one more if it is wanted.
   RowIndex batch_rows = 0;
-  std::unique_ptr<TableScan> scan;
+  std::shared_ptr<const TableScan> scan;
+  std::unique_ptr<ReadAhead> ahead;  ///< Null unless the rows come over a network.
 };
 
 /// One task's use of a filter, with what it has measured lately.
@@ -88,12 +89,22 @@ class ScanReader final : public MorselReader {
 
   void open(size_t morsel) override {
     split_ = nullptr;
-    split_ = plan_->scan->open(morsel);
+    if (plan_->ahead) {
+      arrival_ = plan_->ahead->take(morsel);
+    } else {
+      split_ = plan_->scan->open(morsel);
+    }
     partition_ = plan_->scan->partition_of(morsel);
     std::ranges::stable_sort(filters_, {}, &MeasuredFilter::rank);
   }
 
+  bool park(const Scheduler::Job& resume) override {
+    if (arrival_.valid()) plan_->ahead->post_after(arrival_, resume);
+    return arrival_.valid();
+  }
+
   bool next(Batch& out) override {
+    if (plan_->ahead && !has_arrived()) return true;
     const RowIndex window = split_->next_window(window_rows_);
     if (window == 0) return false;
     out = {std::vector<VectorPtr>(plan_->columns.size()), window, partition_};
@@ -115,6 +126,15 @@ class ScanReader final : public MorselReader {
 
  private:
   static constexpr RowIndex kLongestWindowBatches = 4;
+
+  bool has_arrived() {
+    if (arrival_.valid()) {
+      if (arrival_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+      split_ = std::exchange(arrival_, {}).get();
+    }
+    arrival_ = ReadAhead::refill(split_);
+    return !arrival_.valid();
+  }
 
   /// Narrows `rows`, which are the window's, and the columns read so far.
   void apply(MeasuredFilter& filter, Selection& rows, Batch& batch) {
@@ -144,7 +164,8 @@ class ScanReader final : public MorselReader {
   std::shared_ptr<const ScanPlan> plan_;
   std::vector<MeasuredFilter> filters_;
   std::vector<VectorPtr> placeholders_;
-  std::unique_ptr<SplitReader> split_;
+  std::shared_ptr<SplitReader> split_;
+  ReadAhead::Arrival arrival_;
   int32_t partition_ = 0;
   RowIndex window_rows_;
   std::vector<int> uses_;
@@ -197,7 +218,7 @@ ScanColumn scan_column(const Scan& scan, size_t column, const std::vector<ScanFi
 
 Stream scan_stream(QueryContext& context, OperatorStats& stats, const ScanRequest& request) {
   const Scan& scan = request.scan;
-  const auto plan = std::make_shared<ScanPlan>(scan.table, scan.columns, scan_filters(request));
+  const auto plan = std::make_shared<ScanPlan>(scan.columns, scan_filters(request));
   plan->batch_rows = context.options().batch_rows;
   std::vector<ScanColumn> columns;
   for (size_t column = 0; column < scan.columns.size(); ++column) {
@@ -208,7 +229,11 @@ Stream scan_stream(QueryContext& context, OperatorStats& stats, const ScanReques
     for (const size_t column : filter.columns) ++plan->uses[column];
   }
   const OperatorTimer timer(stats);
-  plan->scan = scan.table->scan(std::move(columns));
+  plan->scan = {scan.table->scan(std::move(columns)).release(),
+                [table = scan.table](const TableScan* done) { delete done; }};
+  if (auto distant = std::dynamic_pointer_cast<const DistantScan>(plan->scan);
+      distant && distant->most_ahead() > 0)
+    plan->ahead = std::make_unique<ReadAhead>(context, stats, std::move(distant));
   Source source{plan->scan->split_count(), scan.table->row_count(),
                 [plan] { return std::make_unique<ScanReader>(plan); }};
   return {std::move(source), stats, std::max(plan->scan->partition_count(), 1)};

@@ -20,6 +20,8 @@ class FileScan {
   virtual size_t split_count() const = 0;
   /// The byte of the file that decides which of Spark's partitions the split belongs to.
   virtual uint64_t split_position(size_t split) const = 0;
+  /// About what `open` fetches of a remote file.
+  virtual uint64_t fetched_bytes(size_t /*split*/) const { return 4 << 20; }
   virtual std::unique_ptr<SplitReader> open(size_t split) const = 0;
 };
 
@@ -36,8 +38,8 @@ class DataFile {
   virtual std::unique_ptr<FileScan> scan(std::span<const FileColumn> columns) const = 0;
 };
 
-/// Reads a file's metadata. Called from any thread.
-using FileOpener = std::function<std::shared_ptr<const DataFile>(const Storage&, const std::string& path)>;
+/// Reads a file's metadata, as `Storage::open_known` finds it. Called from any thread.
+using FileOpener = std::function<std::shared_ptr<const DataFile>(const Storage&, const FileStatus& listed)>;
 
 /// Fills one file.
 class FileSink {

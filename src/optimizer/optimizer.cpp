@@ -21,7 +21,7 @@ PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const Optimiz
   Estimator estimator;
   result = merge_projections(order_joins(result, estimator));
   result = aggregate_before_joining(result, estimator);
-  return prune_fields(merge_projections(prune_columns(result)));
+  return prune_fields(narrow_sql_tables(merge_projections(prune_columns(result))));
 }
 
 PlanPtr filtered(PlanPtr input, const Exprs& conditions) {

@@ -27,6 +27,8 @@ PlanPtr share_subplans(const PlanPtr& plan);
 PlanPtr order_joins(const PlanPtr& plan, Estimator& estimator);
 PlanPtr aggregate_before_joining(const PlanPtr& plan, Estimator& estimator);
 PlanPtr prune_columns(const PlanPtr& plan);
+/// Tells databases of the filters and limits right above their scans.
+PlanPtr narrow_sql_tables(const PlanPtr& plan);
 /// Tells scans of files which fields of their structs nothing reads. It runs last.
 PlanPtr prune_fields(const PlanPtr& plan);
 

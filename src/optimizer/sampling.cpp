@@ -4,11 +4,12 @@
 
 #include "errors/spark_error.h"
 #include "eval/evaluator.h"
-#include "plan/table.h"
+#include "plan/sql_table.h"
 
 namespace skiff {
 std::optional<double> sample_selectivity(const Scan& scan, const ExprPtr& condition) {
   constexpr RowIndex kWindowRows = 8192;
+  if (dynamic_cast<const SqlTable*>(scan.table.get()) != nullptr) return std::nullopt;
   const Attributes read = free_columns(condition);
   std::vector<ScanColumn> columns;
   for (const Attribute& column : read) {

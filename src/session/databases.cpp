@@ -55,7 +55,8 @@ void run(Statement& statement, const DropDatabase& drop) {
   if (drop.if_exists && !catalog.find_database(name)) return;
   const std::string location = catalog.location(catalog.database(name));
   if (drop.cascade) {
-    for (const TableDefinition& table : store.list<TableDefinition>(name)) drop_stored(catalog, table);
+    for (const TableDefinition& table : store.list<TableDefinition>(name))
+      drop_stored(catalog, table, statement.settings());
   }
   store.transact([&] {
     const auto routines = store.list<RoutineDefinition>(name);
@@ -66,7 +67,7 @@ void run(Statement& statement, const DropDatabase& drop) {
     store.erase<DatabaseDefinition>("", name);
   });
   // Whatever else lies there, such as the files of an external table, is not the database's to delete.
-  if (is_vacant(location)) remove_folder(location);
+  if (is_vacant(location, statement.settings())) remove_folder(location, statement.settings());
 }
 
 void run(Statement& statement, const UseDatabase& use) {

@@ -90,14 +90,15 @@ PartitionDefinition find_partition(const Statement& statement, const TableDefini
 }
 
 void drop_partitions(Catalog& catalog, const TableDefinition& table,
-                     const std::vector<PartitionDefinition>& partitions, bool with_files) {
+                     const std::vector<PartitionDefinition>& partitions, bool with_files,
+                     const SqlSettings& settings) {
   if (partitions.empty()) return;
   catalog.store().transact([&] {
     for (const auto& partition : partitions)
       catalog.store().erase<PartitionDefinition>(partition_owner(table), partition.name);
   });
   for (const PartitionDefinition& partition : partitions) {
-    if (with_files) remove_folder(catalog.location(table, partition));
+    if (with_files) remove_folder(catalog.location(table, partition), settings);
   }
 }
 
@@ -143,7 +144,7 @@ void run(Statement& statement, const DropPartitions& drop) {
     if (found.empty() && !drop.if_exists) throw partition_not_found("with these values");
     picked.append_range(found);
   }
-  drop_partitions(catalog, table, picked, table.kind == TableKind::kManaged);
+  drop_partitions(catalog, table, picked, table.kind == TableKind::kManaged, statement.settings());
 }
 
 void run(Statement& statement, const RenamePartition& rename) {
@@ -158,7 +159,8 @@ void run(Statement& statement, const RenamePartition& rename) {
                                       old.statistics};
     catalog.store().erase<PartitionDefinition>(partition_owner(table), old.name);
     catalog.store().put(partition_owner(table), renamed);
-    if (moves) move_folder(catalog.location(table, old), catalog.location(table, renamed));
+    if (moves)
+      move_folder(catalog.location(table, old), catalog.location(table, renamed), statement.settings());
   });
 }
 
@@ -170,9 +172,10 @@ void run(Statement& statement, const RepairTable& repair) {
                          str_cat("The table `", table.name, "` is not partitioned."));
   if (repair.drop) {
     auto gone = catalog.partitions(table);
-    std::erase_if(gone,
-                  [&](const auto& partition) { return !is_vacant(catalog.location(table, partition)); });
-    drop_partitions(catalog, table, gone, false);
+    std::erase_if(gone, [&](const auto& partition) {
+      return !is_vacant(catalog.location(table, partition), statement.settings());
+    });
+    drop_partitions(catalog, table, gone, false, statement.settings());
   }
   if (repair.add)
     register_partitions(statement, table, partitions_on_disk(catalog, table, statement.settings()));
@@ -190,8 +193,9 @@ void run(Statement& statement, const TruncateTable& truncate) {
   const PartitionFilter filter(table, truncate.partition, statement.settings());
   const auto picked = filter.among(catalog.partitions(table));
   if (picked.empty() && !filter.picks_all()) throw partition_not_found("with these values");
-  if (filter.picks_all()) remove_folder(catalog.location(table));
-  for (const PartitionDefinition& partition : picked) remove_folder(catalog.location(table, partition));
+  if (filter.picks_all()) remove_folder(catalog.location(table), statement.settings());
+  for (const PartitionDefinition& partition : picked)
+    remove_folder(catalog.location(table, partition), statement.settings());
   if (!table.statistics.empty())
     catalog.update(table, [](TableDefinition& changed) { changed.statistics.clear(); });
 }

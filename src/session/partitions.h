@@ -30,7 +30,8 @@ PartitionDefinition find_partition(const Statement& statement, const TableDefini
                                    const PartitionSpec& spec);
 /// Takes them out of the catalog, and then deletes their files if `with_files` is set.
 void drop_partitions(Catalog& catalog, const TableDefinition& table,
-                     const std::vector<PartitionDefinition>& partitions, bool with_files);
+                     const std::vector<PartitionDefinition>& partitions, bool with_files,
+                     const SqlSettings& settings);
 /// Adds those of `names` that the catalog lacks.
 void register_partitions(const Statement& statement, const TableDefinition& table, const Names& names);
 

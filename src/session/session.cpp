@@ -6,6 +6,7 @@
 #include <array>
 
 #include "catalog/table_files.h"
+#include "errors/spark_error.h"
 #include "memory/memory_manager.h"
 #include "session/known_settings.h"
 
@@ -21,6 +22,7 @@ std::string process_user() {
 
 RuntimeOptions with_warehouse(RuntimeOptions options) {
   std::string& warehouse = options.settings.emplace(kWarehouseKey, "spark-warehouse").first->second;
+  if (is_remote(warehouse)) throw unsupported("a warehouse folder in an object store");
   warehouse = location_uri(locate(warehouse).path);
   return options;
 }

@@ -83,6 +83,12 @@ PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
 PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed, Running running) {
   const PlanPtr ready = plan_python_reads(*this, with_kept_rows(plan, running));
   const InterruptibleWalks walks = watch_planning(*this);
+  std::vector<TablePtr> tables;
+  transform_all(ready, [&](const PlanPtr& node) {
+    if (const auto* scan = node->as<Scan>()) tables.push_back(scan->table);
+    return node;
+  });
+  check_remote_files(tables, settings_);
   return optimize(
       ready, settings_,
       {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});

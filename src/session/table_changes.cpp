@@ -77,7 +77,7 @@ void run(Statement& statement, const RenameTable& rename) {
     }
     store.erase<TableDefinition>(old.database, old.name);
     store.put(table.database, table);
-    if (moves) move_folder(catalog.location(old), catalog.location(table));
+    if (moves) move_folder(catalog.location(old), catalog.location(table), statement.settings());
   });
 }
 

@@ -135,11 +135,11 @@ void create_table(Statement& statement, const CreateTable& create,
 
   const std::string location = catalog.location(table);
   const bool reuses_folder = replaced && catalog.location(*replaced) == location;
-  if (table.kind == TableKind::kManaged && !reuses_folder && !is_vacant(location))
+  if (table.kind == TableKind::kManaged && !reuses_folder && !is_vacant(location, settings))
     throw location_taken(location);
   const bool overwrites = reuses_folder || create.if_exists == IfExists::kReplace ||
                           settings.flag("spark.sql.legacy.allowNonEmptyLocationInCTAS");
-  if (rows && !overwrites && !is_vacant(location)) {
+  if (rows && !overwrites && !is_vacant(location, settings)) {
     throw analysis_error("CREATE_TABLE_AS_SELECT_WITH_NON_EMPTY_DIRECTORY",
                          str_cat("There are files at ", location_uri(location), " already."));
   }
@@ -150,10 +150,10 @@ void create_table(Statement& statement, const CreateTable& create,
         throw table_exists(table);
     };
     // The write claims the folder by making it, so that of two rivals only one succeeds.
-    const Location place = locate(location);
+    const Location place = locate(location, settings.overrides);
     if (!overwrites && table.kind == TableKind::kManaged && place.storage->status(place.path) &&
-        is_vacant(location))
-      remove_folder(location);
+        is_vacant(location, settings))
+      remove_folder(location, settings);
     const SaveMode first_mode =
         table.kind == TableKind::kManaged ? SaveMode::kErrorIfExists : SaveMode::kAppend;
     partitions = write_rows(statement, table, in_table_order(rows, table),
@@ -163,7 +163,7 @@ void create_table(Statement& statement, const CreateTable& create,
   catalog.store().transact([&] {
     catalog.database(table.database);
     if (replaced) {
-      drop_partitions(catalog, *replaced, catalog.partitions(*replaced), false);
+      drop_partitions(catalog, *replaced, catalog.partitions(*replaced), false, settings);
     } else if (catalog.store().find<TableDefinition>(table.database, table.name)) {
       if (create.if_exists == IfExists::kIgnore) return;
       throw table_exists(table);
@@ -172,7 +172,7 @@ void create_table(Statement& statement, const CreateTable& create,
     register_partitions(statement, table, partitions);
   });
   if (replaced && replaced->kind == TableKind::kManaged && !reuses_folder)
-    remove_folder(catalog.location(*replaced));
+    remove_folder(catalog.location(*replaced), settings);
 }
 
 void append_to(Statement& statement, const TableDefinition& table, const CreateTable& create) {
@@ -242,17 +242,17 @@ void uncache(Catalog& catalog, const TableDefinition& table) {
   catalog.cached_plans().remove({.name = ascii_lower(backticked(full_name(table)))});
 }
 
-void drop_stored(Catalog& catalog, const TableDefinition& table) {
+void drop_stored(Catalog& catalog, const TableDefinition& table, const SqlSettings& settings) {
   uncache(catalog, table);
   const std::vector<PartitionDefinition> partitions = catalog.partitions(table);
   catalog.store().transact([&] {
-    drop_partitions(catalog, table, catalog.partitions(table), false);
+    drop_partitions(catalog, table, catalog.partitions(table), false, settings);
     catalog.store().erase<TableDefinition>(table.database, table.name);
   });
   if (table.kind != TableKind::kManaged) return;
-  remove_folder(catalog.location(table));
+  remove_folder(catalog.location(table), settings);
   for (const PartitionDefinition& partition : partitions) {
-    if (!partition.location.empty()) remove_folder(partition.location);
+    if (!partition.location.empty()) remove_folder(partition.location, settings);
   }
 }
 
@@ -268,7 +268,7 @@ void run(Statement& statement, const DropTable& drop) {
     throw analysis_error("WRONG_COMMAND_FOR_OBJECT_TYPE",
                          str_cat(backticked(drop.name), " is a table. Use DROP TABLE."));
   } else {
-    drop_stored(catalog, *table);
+    drop_stored(catalog, *table, statement.settings());
   }
 }
 }  // namespace skiff

@@ -96,7 +96,7 @@ void insert_into_table(Statement& statement, const TableDefinition& table, const
                  register_written, superseded);
   std::erase_if(replaced,
                 [&](const auto& partition) { return std::ranges::binary_search(written, partition.name); });
-  if (!replaced.empty()) drop_partitions(catalog, table, replaced, true);
+  if (!replaced.empty()) drop_partitions(catalog, table, replaced, true, statement.settings());
 }
 }  // namespace
 

@@ -14,9 +14,9 @@
 // ANALYZE. Its figures are only shown: the optimizer takes its own from the files.
 namespace skiff {
 namespace {
-uint64_t folder_bytes(const std::string& folder) {
+uint64_t folder_bytes(const std::string& folder, const SqlSettings& settings) {
   uint64_t bytes = 0;
-  for (const FileStatus& file : data_files(folder)) bytes += file.size;
+  for (const FileStatus& file : data_files(folder, settings)) bytes += file.size;
   return bytes;
 }
 
@@ -74,7 +74,8 @@ void analyze_partitions(Statement& statement, const TableDefinition& table, cons
   Schema columns = partition_schema(table);
   for (Field& column : columns) column = queried_field(column);
   for (PartitionDefinition partition : picked) {
-    partition.statistics["bytes"] = str_cat(folder_bytes(catalog.location(table, partition)));
+    partition.statistics["bytes"] =
+        str_cat(folder_bytes(catalog.location(table, partition), statement.settings()));
     PlanPtr rows = make_plan(UnresolvedRelation{full_name(table)});
     const std::vector<Value> values = partition_folder_values(partition.name, columns, statement.settings());
     for (size_t i = 0; i < columns.size(); ++i)
@@ -87,9 +88,10 @@ void analyze_partitions(Statement& statement, const TableDefinition& table, cons
 
 void analyze_table(Statement& statement, const TableDefinition& table, const AnalyzeTable& analyze) {
   Catalog& catalog = statement.catalog();
-  uint64_t bytes = table.partition_columns.empty() ? folder_bytes(catalog.location(table)) : 0;
+  uint64_t bytes =
+      table.partition_columns.empty() ? folder_bytes(catalog.location(table), statement.settings()) : 0;
   for (const PartitionDefinition& partition : catalog.partitions(table))
-    bytes += folder_bytes(catalog.location(table, partition));
+    bytes += folder_bytes(catalog.location(table, partition), statement.settings());
   Exprs figures;
   for (const std::string& name : analyze.columns.value_or({})) {
     const auto column = std::ranges::find_if(table.schema, [&](const Field& field) {

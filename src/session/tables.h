@@ -20,7 +20,7 @@ void run(Statement& statement, const DropTable& drop);
 void save_as_table(Statement& statement, CreateTable create, SaveMode mode);
 /// For a table or view that is dropped or replaced.
 void uncache(Catalog& catalog, const TableDefinition& table);
-void drop_stored(Catalog& catalog, const TableDefinition& table);
+void drop_stored(Catalog& catalog, const TableDefinition& table, const SqlSettings& settings);
 /// The column as a table keeps it, with its default checked.
 Field stored_column(const Statement& statement, const TableDefinition& table, Field column);
 

@@ -39,6 +39,7 @@ class FilledScan final : public FileScan {
 
   size_t split_count() const override { return scan_->split_count(); }
   uint64_t split_position(size_t split) const override { return scan_->split_position(split); }
+  uint64_t fetched_bytes(size_t split) const override { return scan_->fetched_bytes(split); }
   std::unique_ptr<SplitReader> open(size_t split) const override {
     std::unique_ptr<SplitReader> reader = scan_->open(split);
     return reader ? std::make_unique<FilledReader>(std::move(reader), constants_) : nullptr;
@@ -74,8 +75,8 @@ class FilledFile final : public DataFile {
 FileOpener with_absent_columns(FileOpener opener, std::map<std::string, Value> values, bool case_sensitive) {
   if (values.empty()) return opener;
   return [opener = std::move(opener), values = std::move(values), case_sensitive](const Storage& storage,
-                                                                                  const std::string& path) {
-    std::shared_ptr<const DataFile> file = opener(storage, path);
+                                                                                  const FileStatus& listed) {
+    std::shared_ptr<const DataFile> file = opener(storage, listed);
     const Schema stored = file->schema();
     std::map<std::string, Value> absent = values;
     std::erase_if(absent, [&](const auto& entry) {

@@ -6,7 +6,9 @@ namespace {
 class WholeFileReader final : public SplitReader {
  public:
   WholeFileReader(std::shared_ptr<const DataFile> file, std::span<const FileColumn> columns)
-      : file_(std::move(file)), scan_(file_->scan(columns)) {}
+      : file_(std::move(file)), scan_(file_->scan(columns)) {
+    if (scan_->split_count() > 0) split_ = scan_->open(next_split_++);
+  }
 
   RowIndex next_window(RowIndex max_rows) override {
     for (;;) {
@@ -29,11 +31,12 @@ using DeferredOpening = std::function<std::shared_ptr<const DataFile>()>;
 
 class DeferredScan final : public FileScan {
  public:
-  DeferredScan(const DeferredOpening& open, std::span<const FileColumn> columns)
-      : open_(open), columns_(columns) {}
+  DeferredScan(const DeferredOpening& open, std::span<const FileColumn> columns, uint64_t file_bytes)
+      : open_(open), columns_(columns), file_bytes_(file_bytes) {}
 
   size_t split_count() const override { return 1; }
   uint64_t split_position(size_t /*split*/) const override { return 0; }
+  uint64_t fetched_bytes(size_t /*split*/) const override { return file_bytes_; }
   std::unique_ptr<SplitReader> open(size_t /*split*/) const override {
     return std::make_unique<WholeFileReader>(open_(), columns_);
   }
@@ -41,6 +44,7 @@ class DeferredScan final : public FileScan {
  private:
   const DeferredOpening& open_;
   std::span<const FileColumn> columns_;
+  uint64_t file_bytes_;
 };
 
 class DeferredFile final : public DataFile {
@@ -53,7 +57,7 @@ class DeferredFile final : public DataFile {
   double row_count() const override { return open_()->row_count(); }
   ColumnStatistics statistics(const Field& field) const override { return open_()->statistics(field); }
   std::unique_ptr<FileScan> scan(std::span<const FileColumn> columns) const override {
-    return std::make_unique<DeferredScan>(open_, columns);
+    return std::make_unique<DeferredScan>(open_, columns, listed_.size);
   }
 
  private:

@@ -3,12 +3,15 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <ranges>
 #include <system_error>
 
 #include "errors/spark_error.h"
 #include "sources/publication.h"
+#include "sources/staged_objects.h"
 #include "storage/local_storage.h"
 #include "storage/parallel_calls.h"
+#include "storage/patterns.h"
 #include "types/datetime_text.h"
 
 namespace skiff {
@@ -41,9 +44,19 @@ void add_files_below(const Storage& storage, const FileStatus& root, std::vector
   files.append_range(std::move(entries));
 }
 
+void add_objects_below(const ObjectStorage& storage, const FileStatus& root, std::vector<ListedFile>& files) {
+  for (FileStatus& file : published_objects(storage, root.path)) {
+    const std::string_view below = std::string_view(file.path).substr(root.path.size() + 1);
+    const bool is_nested = below.contains('/');
+    const auto is_hidden = [](const auto& name) { return is_hidden_name(std::string_view(name)); };
+    if (std::ranges::none_of(below | std::views::split('/'), is_hidden))
+      files.push_back({std::move(file), is_nested});
+  }
+}
+
 std::vector<FileStatus> find_roots(const Location& location, std::string_view as_written) {
   std::vector<FileStatus> roots;
-  if (as_written.find_first_of("*?[]{}\\") != std::string_view::npos) {
+  if (!is_web_address(as_written) && as_written.find_first_of("*?[]{}\\") != std::string_view::npos) {
     const std::string fixed(parent_folder(location.path.substr(0, location.path.find_first_of("*?[{\\"))));
     const std::vector<FolderLock> locks = lock_whole_folder(*location.storage, fixed, LockMode::kShared);
     roots = location.storage->glob(location.path);
@@ -56,30 +69,14 @@ std::vector<FileStatus> find_roots(const Location& location, std::string_view as
                    {{"path", uri}});
 }
 
-/// Spells `{a,b}` as fnmatch does.
-std::string to_extended_pattern(std::string_view pattern) {
-  std::string extended;
-  int depth = 0;
-  for (const char letter : pattern) {
-    if (letter == '{') {
-      ++depth;
-      extended += "@(";
-    } else if (depth > 0 && (letter == '}' || letter == ',')) {
-      depth -= static_cast<int>(letter == '}');
-      extended += letter == '}' ? ')' : '|';
-    } else {
-      if (letter == '(' || letter == ')' || letter == '|') extended += '\\';
-      extended += letter;
-    }
-  }
-  return extended;
-}
-
 void apply_file_filters(const Options& options, std::vector<ListedFile>& files) {
   if (const std::optional<std::string> glob = options.text({.option = "pathGlobFilter"})) {
-    const std::string pattern = to_extended_pattern(*glob);
+    const std::vector<std::string> patterns = expand_braces(*glob);
     std::erase_if(files, [&](const ListedFile& file) {
-      return ::fnmatch(pattern.c_str(), std::string(file_name(file.status.path)).c_str(), FNM_EXTMATCH) != 0;
+      const std::string name(file_name(file.status.path));
+      return std::ranges::none_of(patterns, [&](const std::string& pattern) {
+        return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+      });
     });
   }
   for (const auto& [option, sign] : {std::pair{"modifiedAfter", 1}, std::pair{"modifiedBefore", -1}}) {
@@ -108,13 +105,16 @@ FileListing list_files(const std::vector<std::string>& paths, const Options& opt
   FileListing listing{.storage = &local_storage()};
   try {
     for (const std::string& path : paths) {
-      const Location location = locate(path);
+      if (is_remote(path) != is_remote(paths[0])) throw unsupported("local and remote files in one read");
+      const Location location = locate(path, options.settings().overrides, options.given());
+      const auto* objects = dynamic_cast<const ObjectStorage*>(location.storage);
       listing.storage = location.storage;
       for (FileStatus& root : find_roots(location, path)) {
         // A pattern such as `out/*` also matches the folder in which Spark stages a write.
         if (root.is_folder &&
             (root.path == location.path || !file_name(root.path).starts_with("_temporary"))) {
-          add_files_below(*location.storage, root, listing.files);
+          objects ? add_objects_below(*objects, root, listing.files)
+                  : add_files_below(*location.storage, root, listing.files);
         } else if (!is_hidden_name(file_name(root.path))) {
           listing.files.push_back({.status = root});
         }
@@ -123,7 +123,8 @@ FileListing list_files(const std::vector<std::string>& paths, const Options& opt
     }
   } catch (const std::system_error& error) {
     throw SparkError(ErrorKind::kSpark, "FAILED_READ_FILE.NO_HINT",
-                     str_cat("Could not list the files: ", error.what()));
+                     str_cat("Could not list ", str_join(paths | std::views::take(3), ", ", std::identity()),
+                             ": ", error.what()));
   }
   apply_file_filters(options, listing.files);
   return listing;

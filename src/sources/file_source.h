@@ -1,5 +1,6 @@
 #pragma once
 #include "formats/options.h"
+#include "plan/save_mode.h"
 #include "plan/table.h"
 #include "types/sql_settings.h"
 
@@ -15,18 +16,20 @@ struct FileRead {
   std::shared_ptr<const PartitionedFiles> layout{};
   std::map<std::string, Value> absent_columns{};  ///< What they are in a file that lacks them.
   std::function<TablePtr()> reopen{};             ///< For `current_files`.
+  std::vector<std::string> predicates{};          ///< For the format jdbc: each is a partition.
 };
 
 /// Lists the files and infers the schema unless one is given.
 TablePtr open_files(const FileRead& read, const SqlSettings& settings);
+/// Before a query of these tables: asks at once whether their remote files have changed, which a scan
+/// doesn't.
+void check_remote_files(std::span<const TablePtr> tables, const SqlSettings& settings);
 /// A catalog's table with the files that it has now; any other table as it is.
 TablePtr current_files(const TablePtr& table);
 /// A table of files with the `file_fact_columns` after its own; null for any other table.
 TablePtr with_file_facts(const TablePtr& table);
 /// Requires: the table is from `open_files`.
 std::vector<std::string> partition_columns_of(const Table& table);
-
-enum class SaveMode : uint8_t { kErrorIfExists, kAppend, kOverwrite, kIgnore };
 
 struct FileWrite {
   std::string format;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "databases/database_table.h"
 #include "errors/spark_error.h"
 #include "formats/merged_statistics.h"
 #include "formats/read_failure.h"
@@ -47,11 +48,12 @@ class FileTable final : public Table {
         options_(read.options),
         packing_(file_packing(options)),
         ignored_(IgnoredFailures::of(options)),
-        reopen_(read.reopen) {
+        reopen_(read.reopen),
+        checked_at_(options.settings().now_micros) {
     const bool case_sensitive = options.settings().case_sensitive;
     if (read.schema) schema_ = Type::structure(*read.schema).as_nullable().fields();
     if (read.layout) {
-      storage_ = locate(paths_[0]).storage;
+      storage_ = locate(paths_[0], settings_, options_).storage;
       layout_ = *read.layout;
     } else {
       const FileListing listing = list_files(read.paths, options);
@@ -59,6 +61,7 @@ class FileTable final : public Table {
       layout_ = discover_partitions(listing, schema_, options);
     }
     opened_.resize(layout_.files.size());
+    is_remote_ = !layout_.files.empty() && is_remote(layout_.files[0].status.path);
     if (format_->make_opener) {
       opener_ = with_absent_columns(format_->make_opener(options), read.absent_columns, case_sensitive);
       if (!read.schema) infer_schema(options);
@@ -83,6 +86,30 @@ class FileTable final : public Table {
   Schema fact_columns() const { return file_fact_columns(is_parquet()); }
   bool is_parquet() const { return format_->name == "parquet"; }
   const Schema& partition_columns() const { return layout_.columns; }
+
+  bool needs_check(int64_t now_micros) const { return is_remote_ && checked_at_ != now_micros; }
+
+  /// Of many files, none is asked for: a read then fails if one has changed.
+  void check_files() const {
+    std::vector<std::optional<FileStatus>> current(
+        layout_.files.size() <= kSampledFiles ? layout_.files.size() : 0);
+    const auto check = [&](size_t file) {
+      try {
+        current[file] = storage_->status(layout_.files[file].status.path);
+      } catch (...) {
+        rethrow_naming_file(uri_of(file));
+      }
+    };
+    call_in_parallel(current.size(), check, true);
+    const std::scoped_lock lock(opened_mutex_);
+    for (size_t file = 0; file < opened_.size(); ++file) {
+      const bool is_there = file < current.size() && current[file];
+      if (is_there) checked_[file] = *current[file];
+      if (!is_there || (opened_[file] && (current[file]->version == 0 ||
+                                          current[file]->version != opened_[file]->status().version)))
+        opened_[file] = nullptr;
+    }
+  }
 
   const Schema& schema() const override { return schema_; }
   std::string describe() const override {
@@ -158,8 +185,9 @@ class FileTable final : public Table {
         large.push_back(i);
       }
     }
-    call_in_parallel(large.size(),
-                     [&](size_t i) { files[large[i]].file = open_current(wanted_files[large[i]]); });
+    call_in_parallel(
+        large.size(), [&](size_t i) { files[large[i]].file = open_current(wanted_files[large[i]]); },
+        is_remote_);
     std::erase_if(files, [](const ScannedFile& file) { return !file.file; });
     return scan_files(std::move(files), std::move(file_columns), std::move(origins), packing_, ignored_);
   }
@@ -188,13 +216,14 @@ class FileTable final : public Table {
 
   /// The metadata of the file as it is now. What was kept is parsed again unless it is of this version.
   std::shared_ptr<const DataFile> load(size_t file) const {
-    const std::string& path = layout_.files[file].status.path;
     std::unique_lock lock(opened_mutex_);
+    const FileStatus listed = checked_.contains(file) ? checked_.at(file) : layout_.files[file].status;
     std::shared_ptr<const DataFile> opened = opened_[file];
     lock.unlock();
+    if (opened && is_remote_) return opened;
     const uint64_t kept = opened ? opened->status().version : 0;
-    if (kept != 0 && storage_->status(path).value_or(FileStatus{}).version == kept) return opened;
-    opened = opener_(*storage_, path);
+    if (kept != 0 && storage_->status(listed.path).value_or(FileStatus{}).version == kept) return opened;
+    opened = opener_(*storage_, listed);
     if (is_small(file) && file * (schema_.size() + 1) > kKeptFileColumns) return opened;
     lock.lock();
     return opened_[file] = opened;
@@ -239,10 +268,13 @@ class FileTable final : public Table {
           rethrow_naming_file(uri_of(first + i), "CANNOT_READ_FILE_FOOTER");
         }
       };
-      call_in_parallel(schemas.size(), [&](size_t i) {
-        if (const auto opened = open_current(first + i, "CANNOT_READ_FILE_FOOTER"))
-          naming_file(i, [&] { schemas[i] = opened->schema(); });
-      });
+      call_in_parallel(
+          schemas.size(),
+          [&](size_t i) {
+            if (const auto opened = open_current(first + i, "CANNOT_READ_FILE_FOOTER"))
+              naming_file(i, [&] { schemas[i] = opened->schema(); });
+          },
+          is_remote_);
       for (size_t i = 0; i < schemas.size(); ++i) {
         if (!schemas[i]) continue;
         naming_file(i, [&] {
@@ -262,22 +294,23 @@ class FileTable final : public Table {
     if (sample_) return *sample_;
     Sample& sample = sample_.emplace();
     const size_t stride = (layout_.files.size() / kSampledFiles) + 1;
-    double sampled_bytes = 0;
-    double all_bytes = 0;
-    for (size_t file = 0; file < layout_.files.size(); ++file) {
-      const auto bytes = static_cast<double>(layout_.files[file].status.size);
-      all_bytes += bytes;
-      if (file % stride != 0) continue;
+    sample.files.resize((layout_.files.size() + stride - 1) / stride);
+    const auto open_sampled = [&](size_t i) {
       try {
-        std::shared_ptr<const DataFile> opened = open_current(file);
-        if (!opened) continue;
-        sample.files.push_back(std::move(opened));
+        sample.files[i] = open_current(i * stride);
       } catch (const SparkError&) {
-        continue;  // The query may never need this file, and fails in its scan if it does.
+        return;  // The query may never need this file, and fails in its scan if it does.
       }
-      sample.rows += sample.files.back()->row_count();
-      sampled_bytes += bytes;
+    };
+    call_in_parallel(sample.files.size(), open_sampled, is_remote_);
+    std::erase(sample.files, nullptr);
+    double sampled_bytes = 0;
+    for (const auto& file : sample.files) {
+      sample.rows += file->row_count();
+      sampled_bytes += static_cast<double>(file->status().size);
     }
+    double all_bytes = 0;
+    for (const PartitionedFile& file : layout_.files) all_bytes += static_cast<double>(file.status.size);
     if (sampled_bytes > 0) sample.rows *= all_bytes / sampled_bytes;
     return sample;
   }
@@ -291,15 +324,17 @@ class FileTable final : public Table {
     }
     double most_distinct = 0;
     double summed_distinct = 0;
-    for (const auto& file : sample().files) {
-      try {
-        const ColumnStatistics part = file->statistics(field);
-        merged.add(part, file->row_count());
-        most_distinct = std::max(most_distinct, part.distinct.value_or(0));
-        summed_distinct += part.distinct.value_or(0);
-      } catch (const std::exception&) {
-        return {};  // Only a scan reports a bad file.
-      }
+    const auto& files = sample().files;
+    std::vector<ColumnStatistics> parts(files.size());
+    try {
+      call_in_parallel(files.size(), [&](size_t i) { parts[i] = files[i]->statistics(field); }, is_remote_);
+    } catch (const std::exception&) {
+      return {};  // Only a scan reports a bad file.
+    }
+    for (size_t i = 0; i < files.size(); ++i) {
+      merged.add(parts[i], files[i]->row_count());
+      most_distinct = std::max(most_distinct, parts[i].distinct.value_or(0));
+      summed_distinct += parts[i].distinct.value_or(0);
     }
     if (most_distinct == 0) return {};
     const double scale = sample().rows / merged.rows();
@@ -316,12 +351,15 @@ class FileTable final : public Table {
   FilePacking packing_;
   IgnoredFailures ignored_;
   std::function<TablePtr()> reopen_;
+  int64_t checked_at_;  ///< The clock of the statement that listed the files.
   const Storage* storage_ = nullptr;
+  bool is_remote_ = false;
   PartitionedFiles layout_;
   Schema schema_;
 
   mutable std::mutex opened_mutex_;
   mutable std::vector<std::shared_ptr<const DataFile>> opened_;
+  mutable std::map<size_t, FileStatus> checked_;  ///< Newer than the listing.
   mutable std::mutex estimates_mutex_;
   mutable std::optional<Sample> sample_;
   mutable std::map<size_t, ColumnStatistics> statistics_;
@@ -388,7 +426,20 @@ TablePtr with_unread_fields(const TablePtr& table, std::map<size_t, Type> types)
 
 TablePtr open_files(const FileRead& read, const SqlSettings& settings) {
   const Options options(read.options, settings);
+  if (ascii_lower(read.format) == "jdbc")
+    return database::open_database_table(options, read.predicates, read.schema);
   return std::make_shared<FileTable>(read, options);
+}
+
+void check_remote_files(std::span<const TablePtr> tables, const SqlSettings& settings) {
+  std::vector<const FileTable*> remote;
+  for (const TablePtr& table : tables) {
+    const auto* facts = dynamic_cast<const TableWithFacts*>(table.get());
+    const auto* files = facts ? facts->files().get() : dynamic_cast<const FileTable*>(table.get());
+    if (files && files->needs_check(settings.now_micros) && !std::ranges::contains(remote, files))
+      remote.push_back(files);
+  }
+  call_in_parallel(remote.size(), [&](size_t i) { remote[i]->check_files(); }, true);
 }
 
 TablePtr with_file_facts(const TablePtr& table) {

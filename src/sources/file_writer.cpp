@@ -6,11 +6,13 @@
 #include <set>
 #include <system_error>
 
+#include "databases/database_writer.h"
 #include "formats/file_format.h"
 #include "sources/file_source.h"
 #include "sources/partition_folders.h"
 #include "sources/schema_merge.h"
 #include "sources/staged_folder.h"
+#include "sources/staged_objects.h"
 #include "sources/write_buffer.h"
 #include "storage/parallel_calls.h"
 #include "types/collation.h"
@@ -105,6 +107,12 @@ Batch pick_columns(const Batch& batch, std::span<const size_t> columns) {
   return picked;
 }
 
+std::unique_ptr<StagedFiles> stage(const Location& target, const std::string& unique) {
+  if (const auto* objects = dynamic_cast<const ObjectStorage*>(target.storage))
+    return stage_objects(*objects, target.path, unique);
+  return std::make_unique<StagedFolder>(target, unique);
+}
+
 class FileWriter final : public Writer {
  public:
   FileWriter(const FileWrite& write, Location target, const Options& options)
@@ -121,7 +129,7 @@ class FileWriter final : public Writer {
                                !write.partition_by.empty()),
         buffer_bytes_(std::max<int64_t>(options.number({kWriteBufferOption}, 32 << 20), 1)),
         uuid_(write_uuid()),
-        staged_(target_, uuid_) {
+        staged_(stage(target_, uuid_)) {
     if (most_file_rows_ <= 0) most_file_rows_ = INT64_MAX;
     settings_.time_zone = options.text({.option = "timeZone"}).value_or(settings_.time_zone);
   }
@@ -151,9 +159,12 @@ class FileWriter final : public Writer {
       if (folders.empty() || folders.back().first != file) folders.push_back({file, {}});
       folders.back().second.push_back(&piece);
     }
-    call_in_parallel(folders.size(), [&](size_t i) {
-      for (Piece* piece : folders[i].second) append_piece(*piece, *folders[i].first);
-    });
+    call_in_parallel(
+        folders.size(),
+        [&](size_t i) {
+          for (Piece* piece : folders[i].second) append_piece(*piece, *folders[i].first);
+        },
+        is_remote(target_.path));
   } catch (const std::system_error& error) {
     throw write_failure(write_.path, error);
   }
@@ -164,16 +175,16 @@ class FileWriter final : public Writer {
       start_file("", open_files_[""]);  // So that the schema can be read back.
     }
     finish_files();
-    staged_.create("_SUCCESS")->close();
+    staged_->create("_SUCCESS")->close();
     if (write_.before_publishing) write_.before_publishing({folders_.begin(), folders_.end()});
-    if (staged_.publish_if_absent() || write_.mode == SaveMode::kIgnore) return;
+    if (staged_->publish_if_absent() || write_.mode == SaveMode::kIgnore) return;
     if (write_.mode == SaveMode::kErrorIfExists) throw path_already_exists(target_);
     if (write_.mode == SaveMode::kAppend) {
-      staged_.publish_beside_old();
+      staged_->publish_beside_old();
     } else if (replaces_only_written_) {
-      staged_.publish_replacing_subfolders(write_.superseded);
+      staged_->publish_replacing_subfolders(write_.superseded);
     } else {
-      staged_.publish_replacing_all();
+      staged_->publish_replacing_all();
     }
   } catch (const std::system_error& error) {
     throw write_failure(write_.path, error);
@@ -190,6 +201,7 @@ class FileWriter final : public Writer {
   };
   struct OpenFile {
     std::unique_ptr<FileSink> sink;
+    const OutputFile* output = nullptr;  ///< The sink's.
     size_t held_bytes = 0;
     int64_t rows = 0;
     int64_t started = 0;  ///< Files so far in this folder and partition.
@@ -256,7 +268,7 @@ class FileWriter final : public Writer {
     if (!file.sink || piece.rows > most_file_rows_ - file.rows) start_file(piece.folder, file);
     file.rows += piece.rows;
     file.sink->append(std::move(piece.encoded));
-    const size_t held = file.sink->held_bytes();
+    const size_t held = file.sink->held_bytes() + file.output->held_bytes();
     held_bytes_ += held - std::exchange(file.held_bytes, held);
     if (is_partitioned() && held_bytes_ > buffer_bytes_ && held_bytes_ > held) finish_file(file);
   }
@@ -267,7 +279,9 @@ class FileWriter final : public Writer {
     const std::string name =
         str_cat(folder, "part-", zero_padded(partition_, 5), '-', uuid_, place.substr(folder.size()),
                 is_partitioned() ? ".c" : "-c", zero_padded(file.started++, 3), encoder_->extension());
-    file.sink = encoder_->start(staged_.create(name));
+    std::unique_ptr<OutputFile> output = staged_->create(name);
+    file.output = output.get();
+    file.sink = encoder_->start(std::move(output));
     file.rows = 0;
     const std::scoped_lock lock(mutex_);
     has_files_ = true;
@@ -283,7 +297,7 @@ class FileWriter final : public Writer {
     std::vector<OpenFile*> files;
     files.reserve(open_files_.size());
     for (auto& [folder, file] : open_files_) files.push_back(&file);
-    call_in_parallel(files.size(), [&](size_t i) { finish_file(*files[i]); });
+    call_in_parallel(files.size(), [&](size_t i) { finish_file(*files[i]); }, is_remote(target_.path));
     open_files_.clear();
   }
 
@@ -296,7 +310,7 @@ class FileWriter final : public Writer {
   bool replaces_only_written_;
   size_t buffer_bytes_;
   std::string uuid_;
-  StagedFolder staged_;
+  std::unique_ptr<StagedFiles> staged_;
   int32_t partition_ = 0;
   std::atomic<size_t> held_bytes_ = 0;
   std::mutex mutex_;  ///< For the next two.
@@ -313,7 +327,11 @@ void check_writable(const FileWrite& write, const SqlSettings& settings) {
 }
 
 std::unique_ptr<Writer> open_file_writer(const FileWrite& write, const SqlSettings& settings) try {
-  const Location target = locate(write.path);
+  if (ascii_lower(write.format) == "jdbc") {
+    if (!write.partition_by.empty()) throw unsupported("partitionBy with the format jdbc");
+    return database::open_database_writer(write.schema, write.mode, Options(write.options, settings));
+  }
+  const Location target = locate(write.path, settings.overrides, write.options);
   if (target.storage->resolve(target.path) == "/") throw unsupported("writing to the root folder");
   auto writer = std::make_unique<FileWriter>(write, target, Options(write.options, settings));
   if (target.storage->status(target.path)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/read_failure.h"
+#include "plan/distant_scan.h"
 #include "vector/builder.h"
 #include "vector/rearrange.h"
 
@@ -74,7 +75,7 @@ class FileSplitReader final : public SplitReader {
   FileBlock block_;
 };
 
-class FilesScan final : public TableScan {
+class FilesScan final : public DistantScan {
  public:
   FilesScan(std::vector<ScannedFile> files, std::vector<FileColumn> file_columns,
             std::vector<ColumnOrigin> origins, const FilePacking& packing, IgnoredFailures ignored)
@@ -100,6 +101,10 @@ class FilesScan final : public TableScan {
   size_t split_count() const override { return splits_.size(); }
   int32_t partition_count() const override { return partitions_; }
   int32_t partition_of(size_t split) const override { return splits_[split].partition; }
+  size_t most_ahead() const override { return !files_.empty() && is_remote(files_[0].uri) ? 32 : 0; }
+  size_t fetched_bytes(size_t split) const override {
+    return scans_[splits_[split].file]->fetched_bytes(splits_[split].split);
+  }
 
   std::unique_ptr<SplitReader> open(size_t split) const override {
     const Split& place = splits_[split];

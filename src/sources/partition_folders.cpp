@@ -131,7 +131,7 @@ FolderPath parse_folders(std::string_view folder, const std::set<std::string, st
 std::set<std::string, std::less<>> base_folders(const FileListing& listing, const Options& options) {
   std::set<std::string, std::less<>> bases;
   if (const std::optional<std::string> given = options.text({.option = "basePath"})) {
-    const std::string base = locate(*given).path;
+    const std::string base = locate(*given, options.settings().overrides, options.given()).path;
     for (const FileStatus& root : listing.roots) {
       if (base == "/" || str_cat(root.path, '/').starts_with(base + '/')) continue;
       throw SparkError(ErrorKind::kIllegalArgument, "INVALID_PARAMETER_VALUE",

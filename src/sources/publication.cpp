@@ -115,7 +115,7 @@ bool has_unfinished_publication(const Storage& storage, const std::string& folde
 
 FolderLock lock_one_folder(const Storage& storage, const std::string& folder, LockMode mode) {
   FolderLock lock = storage.lock(folder, mode);
-  if (!has_unfinished_publication(storage, folder)) return lock;
+  if (is_remote(folder) || !has_unfinished_publication(storage, folder)) return lock;
   lock.reset();
   lock = storage.lock(folder, LockMode::kExclusive);
   finish_publication(storage, folder);

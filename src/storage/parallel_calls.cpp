@@ -7,9 +7,10 @@
 #include <vector>
 
 namespace skiff {
-void call_in_parallel(size_t count, FunctionRef<void(size_t)> call) {
+void call_in_parallel(size_t count, FunctionRef<void(size_t)> call, bool remote) {
   constexpr size_t kCallsForAThread = 64;
   constexpr size_t kMostThreads = 16;
+  constexpr size_t kMostRequests = 32;
   static const size_t threads = std::min<size_t>(std::thread::hardware_concurrency(), kMostThreads);
   std::vector<std::exception_ptr> failures(count);
   std::atomic<size_t> next = 0;
@@ -24,7 +25,8 @@ void call_in_parallel(size_t count, FunctionRef<void(size_t)> call) {
     }
   };
   std::vector<std::jthread> others;
-  while (others.size() + 1 < std::min(count / kCallsForAThread, threads)) others.emplace_back(work);
+  const size_t wanted = remote ? std::min(count, kMostRequests) : std::min(count / kCallsForAThread, threads);
+  while (others.size() + 1 < wanted) others.emplace_back(work);
   work();
   others.clear();
   for (const std::exception_ptr& failure : failures) {

@@ -4,9 +4,10 @@
 
 #include "errors/spark_error.h"
 #include "storage/local_storage.h"
+#include "storage/objects/object_storage.h"
 
 namespace skiff {
-Location locate(std::string_view path_or_uri) {
+Location locate(std::string_view path_or_uri, const KeyValues& settings, const KeyValues& options) {
   std::string_view path = path_or_uri;
   if (path.starts_with("file://localhost/")) {
     path.remove_prefix(std::string_view("file://localhost").size());
@@ -14,14 +15,12 @@ Location locate(std::string_view path_or_uri) {
     throw unsupported(str_cat("files on another host, such as ", path, ","));
   } else if (path.starts_with("file:")) {
     path.remove_prefix(std::string_view("file:").size());
-  } else if (const size_t colon = path.find(":/");
-             colon != std::string_view::npos && colon < path.find('/')) {
-    throw unsupported(str_cat("the file system \"", path.substr(0, colon), '"'));
   }
   if (path.empty() || path.contains('\0')) {
     throw SparkError(ErrorKind::kIllegalArgument, "INVALID_EMPTY_LOCATION",
                      "A path may neither be empty nor hold a zero byte.");
   }
+  if (is_remote(path_or_uri)) return {&ObjectStorage::with(settings, options), normal_uri(path)};
   std::string normal = std::filesystem::absolute(path).lexically_normal();
   while (normal.starts_with("//")) normal.erase(0, 1);
   if (normal.size() > 1 && normal.ends_with('/')) normal.pop_back();

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,6 +19,7 @@ struct FileStatus {
   /// No other bytes, in this file or another, have had this number or will; the same bytes may get a new one.
   /// It is 0 where that cannot be promised, and then nothing that was read may be kept for another query.
   uint64_t version = 0;
+  std::string tag{};  ///< An object store's name for this version.
 
   /// Whether it seems to be the same file, unchanged.
   bool operator==(const FileStatus& other) const {
@@ -40,6 +42,8 @@ class OutputFile {
   virtual ~OutputFile() = default;
   /// Meant for large pieces.
   virtual void write(std::span<const uint8_t> bytes) = 0;
+  /// The memory that `close` would free.
+  virtual size_t held_bytes() const { return 0; }
   /// The file is whole only once this has returned.
   virtual void close() = 0;
 };
@@ -60,6 +64,8 @@ class Storage {
   /// What matches a pattern with `*`, `?`, `[a-z]` and `{a,b}`, by name.
   virtual std::vector<FileStatus> glob(const std::string& pattern) const = 0;
   virtual std::unique_ptr<InputFile> open(const std::string& path) const = 0;
+  /// Where asking for the status takes long, this trusts `known`, and a read fails if the file has changed.
+  virtual std::unique_ptr<InputFile> open_known(const FileStatus& known) const { return open(known.path); }
   /// Makes the folders above it too. Fails if the file exists.
   virtual std::unique_ptr<OutputFile> create(const std::string& path) const = 0;
   /// Moves a file or folder in one step, making the folders above `to`. False if `to` exists.
@@ -79,11 +85,24 @@ class Storage {
 
 struct Location {
   const Storage* storage;  ///< Lives as long as the process.
-  std::string path;        ///< Absolute, with no `.`, `..` or closing slash.
+  std::string path;        ///< Absolute or a URI, with no `.`, `..` or closing slash.
 };
 
-/// Where a user's path or URI points. Throws SparkError for an empty one or an unknown scheme.
-Location locate(std::string_view path_or_uri);
+using KeyValues = std::map<std::string, std::string, std::less<>>;
+
+/// Where a user's path or URI points. Hadoop's `fs.` keys in a session's settings, and above them in a read's
+/// or write's options, say how to reach an object store. Throws SparkError for an empty path or an unknown
+/// scheme.
+Location locate(std::string_view path_or_uri, const KeyValues& settings = {}, const KeyValues& options = {});
+
+/// Whether a path is reached over a network, where each request takes milliseconds.
+inline bool is_remote(std::string_view path) {
+  const size_t colon = path.find(":/");
+  return colon < path.find('/') && !path.starts_with("file:");
+}
+inline bool is_web_address(std::string_view path) {
+  return path.starts_with("https://") || path.starts_with("http://");
+}
 
 /// What follows the last slash.
 inline std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }

@@ -7,7 +7,7 @@ namespace skiff {
 std::optional<std::string> given_avro_schema(const Options& options) {
   const std::optional<std::string> url = options.text({"avroSchemaUrl"});
   if (auto json = options.text({"avroSchema"}); json || !url) return json;
-  const Location place = locate(*url);
+  const Location place = locate(*url, options.settings().overrides, options.given());
   try {
     const std::unique_ptr<InputFile> file = place.storage->open(place.path);
     const Buffer bytes = file->read(0, file->status().size);

@@ -1,8 +1,5 @@
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <orc/OrcFile.hh>
 
 #include "errors/spark_error.h"
@@ -11,6 +8,7 @@
 #include "formats/orc/orc_format.h"
 #include "formats/orc/orc_types.h"
 #include "formats/parquet/byte_cursor.h"
+#include "storage/shipped_files.h"
 #include "vector/builder.h"
 #include "vector/rearrange.h"
 
@@ -188,7 +186,7 @@ class OrcFile final : public DataFile {
   }
 
   std::unique_ptr<::orc::Reader> reopen() const {
-    std::unique_ptr<InputFile> input = storage_->open(status_.path);
+    std::unique_ptr<InputFile> input = storage_->open_known(status_);
     if (input->status() != status_) throw std::runtime_error("it changed while the query was reading it");
     ::orc::ReaderOptions options;
     options.setSerializedFileTail(tail_);
@@ -272,15 +270,10 @@ FileOpener make_opener(const Options& options) {
   const auto settings = std::make_shared<const ReadSettings>(
       options.settings(),
       options.flag({"orc.force.positional.evolution", "orc.force.positional.evolution"}, false));
-  return [settings](const Storage& storage, const std::string& path) {
-    return std::make_shared<OrcFile>(storage, storage.open(path), settings);
+  return [settings](const Storage& storage, const FileStatus& listed) {
+    return std::make_shared<OrcFile>(storage, storage.open_known(listed), settings);
   };
 }
 
-void use_shipped_time_zones() {
-  Dl_info library{};
-  if (::dladdr(::orc::getDefaultPool(), &library) == 0) return;
-  const auto zones = std::filesystem::path(library.dli_fname).parent_path() / "../share/zoneinfo";
-  if (std::filesystem::exists(zones)) ::setenv("TZDIR", zones.c_str(), 0);
-}
+void use_shipped_time_zones() { ::setenv("TZDIR", beside_libraries("../share/zoneinfo").c_str(), 0); }
 }  // namespace skiff::orc

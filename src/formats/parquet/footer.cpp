@@ -17,6 +17,7 @@ constexpr size_t kTailBytes = 4 + kMagicBytes;
 
 /// Enough for most footers.
 constexpr size_t kFirstReadBytes = 8 << 10;
+constexpr size_t kFirstRemoteReadBytes = 256 << 10;
 
 /// A file that states no order compared bytes and unsigned integers as signed, so those bounds are wrong.
 bool has_sound_bounds(const ColumnChunk& chunk, const ::parquet::ColumnDescriptor& column) {
@@ -29,7 +30,9 @@ bool has_sound_bounds(const ColumnChunk& chunk, const ::parquet::ColumnDescripto
 Buffer read_footer_bytes(const InputFile& file) {
   const uint64_t size = file.status().size;
   require(size >= kMagicBytes + kTailBytes, "it is too short to be a Parquet file");
-  const Buffer end = file.read(size - std::min(size, kFirstReadBytes), std::min(size, kFirstReadBytes));
+  const size_t first_read =
+      std::min(size, is_remote(file.status().path) ? kFirstRemoteReadBytes : kFirstReadBytes);
+  const Buffer end = file.read(size - first_read, first_read);
   const Buffer tail = end.slice(end.size() - kTailBytes, kTailBytes);
   const std::string_view magic(tail.as<char>() + 4, kMagicBytes);
   if (magic == "PARE") throw unsupported("encrypted Parquet files");

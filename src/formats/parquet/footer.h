@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/parquet/codec.h"
-#include "storage/storage.h"
+#include "storage/held_ranges.h"
 
 namespace parquet {
 class FileMetaData;
@@ -77,11 +77,6 @@ struct StoredStatistics {
   std::optional<std::string> min;
   std::optional<std::string> max;
   std::optional<int64_t> nulls;
-};
-
-struct ByteRange {
-  uint64_t offset = 0;
-  uint64_t size = 0;
 };
 
 struct ColumnChunk {

@@ -34,8 +34,8 @@ class ParquetOpener {
  public:
   explicit ParquetOpener(ReadSettings settings) : settings_(std::move(settings)) {}
 
-  std::shared_ptr<const DataFile> open(const Storage& storage, const std::string& path) {
-    const std::unique_ptr<InputFile> input = storage.open(path);
+  std::shared_ptr<const DataFile> open(const Storage& storage, const FileStatus& listed) {
+    const std::unique_ptr<InputFile> input = storage.open_known(listed);
     std::shared_ptr<const SchemaPlanner> planner = last_.load();
     Footer footer = read_footer(*input, planner ? planner->schema() : nullptr);
     if (!planner || planner->schema() != footer.schema) {
@@ -68,6 +68,6 @@ FileOpener make_opener(const Options& options) {
           options, {.option = "int96RebaseMode", .setting = "spark.sql.parquet.int96RebaseModeInRead"}),
       .legacy_time_zone = options.settings().time_zone};
   return [opener = std::make_shared<ParquetOpener>(settings)](
-             const Storage& storage, const std::string& path) { return opener->open(storage, path); };
+             const Storage& storage, const FileStatus& listed) { return opener->open(storage, listed); };
 }
 }  // namespace skiff::parquet

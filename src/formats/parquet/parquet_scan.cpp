@@ -36,52 +36,34 @@ std::vector<RowRange> subtract_range(const std::vector<RowRange>& ranges, RowRan
   return rest;
 }
 
-/// The part of a row group that some columns take.
+/// The parts of a row group that some columns take.
 struct StoredExtent {
-  uint64_t begin = UINT64_MAX;
-  uint64_t end = 0;
-  uint64_t chunks = 0;
-  uint64_t uncompressed_bytes = 0;
+  StoredExtent(const RowGroup& group, std::span<const ColumnPlan> plans) {
+    for (const ColumnPlan& plan : plans) add(group, plan);
+  }
 
   void add(const RowGroup& group, const ColumnPlan& plan) {
+    constexpr uint64_t kReadAheadBytes = 512;  // For a page header, whose size is not known.
     for (const ColumnPlan& child : plan.children) add(group, child);
     if (plan.node == nullptr || !plan.children.empty()) return;
     const ColumnChunk& chunk = group.chunks[plan.node->leaf];
-    begin = std::min(begin, chunk.pages.offset);
-    end = std::max(end, chunk.pages.offset + chunk.pages.size);
+    chunks.push_back({chunk.pages.offset, chunk.pages.size + kReadAheadBytes});
+    bytes += chunk.pages.size;
     uncompressed_bytes += std::max(chunk.uncompressed_bytes, chunk.pages.size);
-    ++chunks;
-  }
-};
-
-/// A file of which one range has been read already.
-class PartlyHeldFile final : public InputFile {
- public:
-  PartlyHeldFile(std::unique_ptr<InputFile> file, uint64_t begin, uint64_t end)
-      : file_(std::move(file)), begin_(begin), held_(file_->read(begin, end - begin)) {}
-
-  const FileStatus& status() const override { return file_->status(); }
-  Buffer read(uint64_t offset, size_t bytes) const override {
-    const bool is_held = offset >= begin_ && bytes <= held_.size() && offset - begin_ <= held_.size() - bytes;
-    return is_held ? held_.slice(offset - begin_, bytes) : file_->read(offset, bytes);
   }
 
- private:
-  std::unique_ptr<InputFile> file_;
-  uint64_t begin_;
-  Buffer held_;
-};
+  /// Whether a read for each chunk would cost more than all the bytes from the first to the last.
+  bool are_chunks_tiny() const {
+    constexpr uint64_t kTinyChunkBytes = 4 << 10;
+    if (chunks.size() < 2) return false;
+    const auto [first, last] = std::ranges::minmax(chunks, {}, &ByteRange::offset);
+    return last.offset + last.size - first.offset <= chunks.size() * kTinyChunkBytes;
+  }
 
-/// Chunks so small that a read for each would cost more than their bytes are read at once.
-std::unique_ptr<InputFile> holding_small_chunks(std::unique_ptr<InputFile> file, const StoredExtent& extent) {
-  constexpr uint64_t kSmallChunkBytes = 4 << 10;
-  constexpr uint64_t kReadAheadBytes = 512;  // For a page header, whose size is not known.
-  const uint64_t size = file->status().size;
-  if (extent.chunks < 2 || extent.end > size || extent.end - extent.begin > extent.chunks * kSmallChunkBytes)
-    return file;
-  return std::make_unique<PartlyHeldFile>(std::move(file), extent.begin,
-                                          std::min(extent.end + kReadAheadBytes, size));
-}
+  std::vector<ByteRange> chunks;
+  uint64_t bytes = 0;
+  uint64_t uncompressed_bytes = 0;
+};
 
 bool has_lists(const ColumnPlan& plan) {
   return plan.node != nullptr &&
@@ -93,9 +75,9 @@ class RowGroupReader final : public SplitReader {
   RowGroupReader(std::unique_ptr<InputFile> file, const RowGroup& group, std::span<const ColumnPlan> plans,
                  std::vector<RowRange> ranges, size_t row_index_column)
       : ranges_(std::move(ranges)), row_index_column_(row_index_column), rows_before_(group.first_row) {
-    StoredExtent extent;
-    for (const ColumnPlan& plan : plans) extent.add(group, plan);
-    file_ = holding_small_chunks(std::move(file), extent);
+    const StoredExtent extent(group, plans);
+    const bool holds = is_remote(file->status().path) || extent.are_chunks_tiny();
+    file_ = holds ? holding_ranges(std::move(file), extent.chunks) : std::move(file);
     columns_.reserve(plans.size());
     for (const ColumnPlan& plan : plans) columns_.emplace_back(*file_, group, plan);
     most_rows_ = static_cast<int64_t>(kWindowBytes / ((extent.uncompressed_bytes / group.rows) + 1)) + 1;
@@ -140,8 +122,8 @@ class ParquetScan final : public FileScan {
     for (size_t i = 0; i < columns.size(); ++i) {
       if (columns[i].field.name == kRowIndexColumn) row_index_column_ = i;
     }
-    // Finding a row of a list means decoding all before it.
-    const int64_t most_pieces = std::ranges::any_of(plans_, has_lists) ? 1 : kMostPieces;
+    // Finding a row of a list means decoding all before it, and in a remote file fetching that.
+    const int64_t most_pieces = is_remote_ || std::ranges::any_of(plans_, has_lists) ? 1 : kMostPieces;
     for (const RowGroup& group : file.footer.row_groups) {
       const int64_t pieces = std::clamp<int64_t>(group.rows / kLeastPieceRows, 1, most_pieces);
       const int64_t piece_rows = group.rows / pieces;
@@ -161,6 +143,10 @@ class ParquetScan final : public FileScan {
     return (chunks.front().pages.offset + chunks.back().pages.offset + chunks.back().pages.size) / 2;
   }
 
+  uint64_t fetched_bytes(size_t split) const override {
+    return std::min(StoredExtent(*splits_[split].group, plans_).bytes, kMostHeldBytes * 2);
+  }
+
   std::unique_ptr<SplitReader> open(size_t split) const override {
     const RowGroup& group = *splits_[split].group;
     for (size_t i = 0; i < columns_.size(); ++i) {
@@ -174,7 +160,7 @@ class ParquetScan final : public FileScan {
       const auto* sought = columns_[i].may_match.target<SoughtValues>();
       if (sought && !may_hold_any(*input, group.chunks[plans_[i].node->leaf], plans_[i], sought->values))
         return nullptr;
-      prune_pages(*input, group, i, ranges);
+      if (!is_remote_) prune_pages(*input, group, i, ranges);
     }
     return std::make_unique<RowGroupReader>(std::move(input), group, plans_, std::move(ranges),
                                             row_index_column_);
@@ -205,6 +191,7 @@ class ParquetScan final : public FileScan {
   }
 
   const ParsedFile* file_;
+  bool is_remote_ = is_remote(file_->status.path);
   std::span<const FileColumn> columns_;
   std::shared_ptr<const std::vector<ColumnPlan>> shared_plans_;
   std::span<const ColumnPlan> plans_;
@@ -215,7 +202,7 @@ class ParquetScan final : public FileScan {
 }  // namespace
 
 std::unique_ptr<InputFile> ParsedFile::reopen() const {
-  std::unique_ptr<InputFile> input = storage->open(status.path);
+  std::unique_ptr<InputFile> input = storage->open_known(status);
   require(input->status() == status, "it changed while the query was reading it");
   return input;
 }

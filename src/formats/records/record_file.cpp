@@ -106,10 +106,10 @@ void visit_naming_file(const FileSplit& split, size_t place, IgnoredFailures ign
 
 FileOpener record_opener(std::shared_ptr<const RecordReading> reading, Schema schema) {
   return [reading = std::move(reading), row_type = Type::structure(std::move(schema))](
-             const Storage& storage, const std::string& path) {
-    const std::optional<FileStatus> status = storage.status(path);
+             const Storage& storage, const FileStatus& listed) {
+    const std::optional<FileStatus> status = is_remote(listed.path) ? listed : storage.status(listed.path);
     return std::make_shared<const RecordFile>(reading, row_type, storage,
-                                              status ? *status : storage.open(path)->status());
+                                              status ? *status : storage.open(listed.path)->status());
   };
 }
 
@@ -163,8 +163,11 @@ void visit_splits(const Storage& storage, std::span<const FileStatus> files, con
       if (!failure) failure = std::current_exception();
     }
   };
-  const size_t threads = std::min<size_t>({splits.size(), std::thread::hardware_concurrency(),
-                                           static_cast<size_t>(options.settings().default_parallelism)});
+  constexpr size_t kRemoteThreads = 8;
+  const size_t cores =
+      std::min<size_t>(std::thread::hardware_concurrency(), options.settings().default_parallelism);
+  const bool waits = !files.empty() && is_remote(files[0].path);
+  const size_t threads = std::min(splits.size(), waits ? std::max(cores, kRemoteThreads) : cores);
   std::vector<std::jthread> others;
   for (size_t i = 1; i < threads; ++i) others.emplace_back(work);
   work();

@@ -6,6 +6,7 @@
 
 #include "errors/spark_error.h"
 #include "formats/records/charset.h"
+#include "storage/held_ranges.h"
 
 namespace skiff {
 namespace {
@@ -126,10 +127,14 @@ std::unique_ptr<ByteStream> stream_range(std::unique_ptr<InputFile> file, uint64
 }
 
 std::unique_ptr<InputFile> open_split(const FileSplit& split) {
-  std::unique_ptr<InputFile> file = split.storage->open(split.status->path);
+  std::unique_ptr<InputFile> file = split.storage->open_known(*split.status);
   if (split.count > 1 && file->status() != *split.status)
     throw std::runtime_error("it changed while it was read");
-  return file;
+  if (!is_remote(split.status->path)) return file;
+  constexpr uint64_t kUsualOverhang = 128 << 10;  // Of the last record, or Avro's block.
+  const uint64_t size =
+      split.index + 1 == split.count ? split.status->size : FileSplit::kBytes + kUsualOverhang;
+  return holding_ranges(std::move(file), {{split.index * FileSplit::kBytes, size}});
 }
 
 std::unique_ptr<ByteStream> stream_text(const FileSplit& split, const Framing& framing) {

@@ -94,7 +94,7 @@ class BinaryFileReader final : public SplitReader {
     }
     if (std::cmp_greater(status.size, max_bytes_))
       throw std::runtime_error("it is longer than spark.sql.sources.binaryFile.maxLength allows");
-    const Buffer bytes = split_.storage->open(status.path)->read(0, status.size);
+    const Buffer bytes = split_.storage->open_known(status)->read(0, status.size);
     auto heap = std::make_shared<StringHeap>();
     heap->hold(bytes);
     MutableVectorPtr content = make_flat(type, 1);

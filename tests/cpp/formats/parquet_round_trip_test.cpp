@@ -94,7 +94,7 @@ class ParquetRoundTrip : public testing::Test {
   }
 
   std::shared_ptr<const DataFile> open(const std::string& path) const {
-    return file_format("parquet").make_opener(Options({}, settings_))(local_storage(), path);
+    return file_format("parquet").make_opener(Options({}, settings_))(local_storage(), {path});
   }
 
   /// Reads random rows in windows of random size, and gives `use` each with its row number.

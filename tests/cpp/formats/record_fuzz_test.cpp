@@ -130,7 +130,7 @@ class DamagedFiles : public testing::TestWithParam<std::tuple<std::string, std::
   static size_t read_all(const FileFormat& format, const Location& file, const Schema& schema,
                          const Options& options) {
     const FileOpener opener = format.make_record_opener({schema}, options);
-    const auto opened = opener(*file.storage, file.path);
+    const auto opened = opener(*file.storage, {file.path});
     std::vector<FileColumn> columns;
     for (const Field& field : schema) columns.push_back({field});
     const auto scan = opened->scan(columns);
