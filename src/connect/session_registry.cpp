@@ -1,6 +1,7 @@
 #include "connect/session_registry.h"
 
 #include "connect/memory_use.h"
+#include "monitor/activity.h"
 
 namespace skiff {
 namespace {
@@ -89,6 +90,10 @@ void SessionRegistry::expire() {
   std::optional<MemoryUse> freeing;
   std::vector<std::shared_ptr<ClientSession>> expired;  // They end after the lock does.
   const std::scoped_lock lock(mutex_);
+  if (context_.activity.repack()) {
+    freeing.emplace(context_.runtime);
+    closed_ = Recent(closed_);
+  }
   for (auto& [name, entry] : open_) {
     for (const auto& operation : entry.session->operations()) {
       const auto since = operation->detached_since();

@@ -8,6 +8,7 @@
 #include "exec/row_operators.h"
 #include "functions/aggregate/collectors.h"
 #include "plan/expressions.h"
+#include "plan/rewrite.h"
 #include "types/collation.h"
 #include "vector/rearrange.h"
 
@@ -162,8 +163,9 @@ Stream aggregate_stream(QueryContext& context, OperatorStats& stats, const Aggre
   CodedKeys coded;
   for (const NamedExpr& key : aggregate.keys) {
     const Type& type = key.expr->type;
-    const bool codes =
-        type.physical() == Physical::kString && !is_collated(type) && input.is_repetitive(*key.expr);
+    const Attributes read = free_columns(key.expr);
+    const bool codes = type.physical() == Physical::kString && !is_collated(type) && read.size() == 1 &&
+                       input.repetitive.contains(read[0].id) && is_deterministic(key.expr);
     if (codes) coded.emplace_back(columns.size(), std::make_shared<KeyCodes>(type));
     layout.key_types.push_back(codes ? TypeId::kInt : type);
     columns.push_back(key.expr);

@@ -129,7 +129,6 @@ class JoinPlanner {
   }
 
   Stream stream_probe_side(Blocks build) {
-    constexpr size_t kMostRepetitiveRows = size_t{1} << 18;
     const size_t rows = total_rows(build);
     const bool repeats = rows <= kMostRepetitiveRows && static_cast<double>(rows) * 8 <= join_.probe_rows &&
                          total_bytes(build) <= context_.task_bytes() / 2;

@@ -55,7 +55,7 @@ JoinTable::JoinTable(QueryContext& context, OperatorStats& stats, Blocks blocks,
   context.parallel_for(types.size(), stats, [&](size_t index) {
     const size_t column = columns[index];
     auto whole = std::make_shared<Vector>(*concatenate(types[column], std::exchange(parts[column], {})));
-    whole->reused = rows <= kInsertRows * 16 && rows * 4.0 <= layout.probe_rows;
+    whole->reused = rows <= kMostRepetitiveRows && rows * 4.0 <= layout.probe_rows;
     rows_.columns[column] = whole;
     for (size_t key = 0; key < layout.keys.size(); ++key) {
       if (layout.keys[key] != column || layout.null_safe[key] ||

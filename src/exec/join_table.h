@@ -5,6 +5,9 @@
 #include "vector/row_range.h"
 
 namespace skiff {
+/// Up to so many build rows, work on their values may be done once for each rather than for each match.
+constexpr size_t kMostRepetitiveRows = size_t{1} << 18;
+
 /// A join's build side, in memory, with its rows listed by key. A *slot* is one distinct key. One integer key
 /// that is dense enough finds its slot by rank in a bitmap, other keys by a hash table, and without keys all
 /// rows share one slot. Many threads may probe it.

@@ -1,5 +1,7 @@
 #include "exec/key_codes.h"
 
+#include <algorithm>
+
 #include "vector/rearrange.h"
 
 namespace skiff {
@@ -7,11 +9,15 @@ VectorPtr KeyCodes::encode(const VectorPtr& strings) {
   const std::scoped_lock lock(mutex_);
   if (strings->is_flat()) return codes_of(strings);
   if (strings->is_constant()) return make_constant(codes_of(strings->base), strings->size);
-  if (strings->base != latest_entries_) {
-    latest_codes_ = codes_of(strings->base);
-    latest_entries_ = strings->base;
+  constexpr size_t kMostDictionaries = 64;
+  auto known = std::ranges::find(recent_, strings->base, &Coded::entries);
+  if (known == recent_.end()) {
+    // Each task may have a dictionary of its own. One that nobody else holds cannot come again.
+    std::erase_if(recent_, [](const Coded& coded) { return coded.entries.use_count() == 1; });
+    if (recent_.size() == kMostDictionaries) recent_.erase(recent_.begin());
+    known = recent_.insert(recent_.end(), {strings->base, codes_of(strings->base)});
   }
-  return make_dictionary(latest_codes_, strings->values, strings->size);
+  return make_dictionary(known->codes, strings->values, strings->size);
 }
 
 VectorPtr KeyCodes::decode(const VectorPtr& codes) {

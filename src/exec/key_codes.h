@@ -20,8 +20,11 @@ class KeyCodes {
 
   std::mutex mutex_;
   KeyTable table_;
-  VectorPtr latest_entries_;
-  VectorPtr latest_codes_;
+  struct Coded {
+    VectorPtr entries;
+    VectorPtr codes;
+  };
+  std::vector<Coded> recent_;
   VectorPtr strings_;
 };
 }  // namespace skiff

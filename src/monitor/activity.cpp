@@ -108,6 +108,18 @@ bool Activity::cancel(int64_t number) {
   return true;
 }
 
+bool Activity::repack() {
+  constexpr int64_t kBusyQueries = 32;
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(number_last_seen_, last_number_) != last_number_ || counts_.running > 0 ||
+      last_number_ < number_repacked_ + kBusyQueries)
+    return false;
+  number_repacked_ = last_number_;
+  entries_ = std::map(entries_);
+  for (auto& [number, entry] : entries_) entry.record = entry.record->copy();
+  return true;
+}
+
 std::vector<QueryEntry> Activity::entries() const {
   const std::scoped_lock lock(mutex_);
   std::vector<QueryEntry> all;

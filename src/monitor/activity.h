@@ -56,6 +56,10 @@ class Activity {
   /// False unless it is running.
   bool cancel(int64_t number);
 
+  /// Call it now and then. Once a busy spell is over, it copies the history, whose small pieces would each
+  /// keep a page of the allocator's from being returned. True if it did.
+  bool repack();
+
   /// Newest first.
   std::vector<QueryEntry> entries() const;
   std::optional<QueryEntry> find(int64_t number) const;
@@ -68,6 +72,8 @@ class Activity {
   const bool keeps_history_;
   mutable std::mutex mutex_;
   int64_t last_number_ = 0;
+  int64_t number_last_seen_ = 0;  ///< By `repack`, as is the next.
+  int64_t number_repacked_ = 0;
   std::map<int64_t, QueryEntry> entries_;
   std::deque<std::pair<int64_t, size_t>> finished_;  ///< Numbers and sizes, in the order of their ends.
   size_t finished_bytes_ = 0;

@@ -52,6 +52,14 @@ Profile QueryRecord::described(const Query& query) const {
   return profile;
 }
 
+std::shared_ptr<QueryRecord> QueryRecord::copy() const {
+  auto other = std::make_shared<QueryRecord>();
+  const std::scoped_lock lock(mutex_);
+  std::tie(other->secrets_, other->keeps_details_, other->ended_, other->totals_) =
+      std::tie(secrets_, keeps_details_, ended_, totals_);
+  return other;
+}
+
 void QueryRecord::keep_details() {
   const std::scoped_lock lock(mutex_);
   keeps_details_ = true;

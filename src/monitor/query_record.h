@@ -30,6 +30,8 @@ class QueryRecord {
     QueryRecord& record_;
   };
 
+  /// Requires: no query is running.
+  std::shared_ptr<QueryRecord> copy() const;
   /// Makes the profiles of ended runs keep their nodes' details.
   void keep_details();
   void note_secrets(const Secrets& more);

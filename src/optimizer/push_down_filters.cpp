@@ -83,6 +83,30 @@ Exprs through_keys(const Exprs& conditions, const std::vector<JoinKey>& keys, Si
   return restated;
 }
 
+/// Whether an outer join lies a few joins, filters or projections down.
+bool reaches_outer_join(const Plan& plan, int depth) {
+  const auto* join = plan.as<Join>();
+  if (join &&
+      (join->kind == JoinKind::kLeft || join->kind == JoinKind::kRight || join->kind == JoinKind::kFull))
+    return true;
+  bool reaches = false;
+  if (depth > 0 && (join || plan.is<Project>() || plan.is<Filter>()))
+    for_each_plan(plan,
+                  [&](const PlanPtr& input) { reaches = reaches || reaches_outer_join(*input, depth - 1); });
+  return reaches;
+}
+
+/// A null key has no match. Saying so may turn an outer join below into an inner one.
+Exprs keys_are_present(const std::vector<JoinKey>& keys, Side side, const Plan& input) {
+  constexpr int kDepth = 8;
+  Exprs conditions;
+  for (const JoinKey& key : keys) {
+    if (!key.null_safe && key.of(side)->is<ColumnRef>() && key.of(side)->nullable)
+      conditions.push_back(make_not(make_is_null(key.of(side))));
+  }
+  return !conditions.empty() && reaches_outer_join(input, kDepth) ? conditions : Exprs{};
+}
+
 PlanPtr push_into_join(Join join, Exprs above) {
   const ColumnSet left = ids_of(join.left->output);
   const ColumnSet right = ids_of(join.right->output);
@@ -110,6 +134,10 @@ PlanPtr push_into_join(Join join, Exprs above) {
   const Exprs from_right = through_keys(for_right, keys, Side::kRight);
   if (!keeps_unmatched(join.kind, Side::kRight)) append(for_right, through_keys(for_left, keys, Side::kLeft));
   if (!keeps_unmatched(join.kind, Side::kLeft)) append(for_left, from_right);
+  if (!keeps_unmatched(join.kind, Side::kLeft))
+    append(for_left, keys_are_present(keys, Side::kLeft, *join.left));
+  if (!keeps_unmatched(join.kind, Side::kRight))
+    append(for_right, keys_are_present(keys, Side::kRight, *join.right));
   join.left = push(join.left, std::move(for_left));
   join.right = push(join.right, std::move(for_right));
   return filtered(make_plan(std::move(join)), above);

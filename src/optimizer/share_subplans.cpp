@@ -7,12 +7,13 @@
 // each reader's own join filters, than once and kept.
 namespace skiff {
 namespace {
-using AggregatesBySize = std::map<size_t, std::vector<PlanPtr>>;
+using AggregatesBySize = std::map<size_t, std::vector<PlanPtr>, std::greater<>>;
 
 size_t collect(const PlanPtr& plan, AggregatesBySize& aggregates) {
   size_t nodes = 1;
   for_each_plan(*plan, [&](const PlanPtr& input) { nodes += collect(input, aggregates); });
-  if (plan->is<Aggregate>()) aggregates[nodes].push_back(plan);
+  const auto* filter = plan->as<Filter>();
+  if ((filter ? filter->input : plan)->is<Aggregate>()) aggregates[nodes].push_back(plan);
   return nodes;
 }
 
@@ -29,10 +30,12 @@ PlanPtr share_subplans(const PlanPtr& plan) {
   AggregatesBySize aggregates;
   collect(plan, aggregates);
   SharedKeys keys;
+  std::unordered_set<const Plan*> repeated;  // Within a twin, so no further reader.
   for (const auto& [size, candidates] : aggregates) {
     if (candidates.size() < 2) continue;
     std::unordered_multimap<size_t, std::pair<PlanPtr, const Plan*>> forms;
     for (const PlanPtr& candidate : candidates) {
+      if (repeated.contains(candidate.get())) continue;
       const PlanPtr form = canonical(candidate);
       const size_t hash = hash_of(*form);
       const auto [first, last] = forms.equal_range(hash);
@@ -43,6 +46,7 @@ PlanPtr share_subplans(const PlanPtr& plan) {
       } else {
         const int64_t key = keys.emplace(twin->second.second, std::ssize(keys)).first->second;
         keys.emplace(candidate.get(), key);
+        transform_up(candidate, [&](const PlanPtr& part) { return repeated.insert(part.get()), part; });
       }
     }
   }

@@ -162,7 +162,12 @@ VectorPtr as_collation_keys(const VectorPtr& vector) {
 void hash_rows(const Vector& vector, uint64_t* hashes, bool first) {
   const RowIndex rows = vector.size;
   if (first) std::fill_n(hashes, rows, 0);
-  if (!is_scalar(vector.physical) || vector.is_constant() || is_collated(vector.type)) {
+  if (vector.is_constant() && rows > 0) {
+    const uint64_t hash = hash_row(vector, 0);
+    for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], hash);
+    return;
+  }
+  if (!is_scalar(vector.physical) || is_collated(vector.type)) {
     for (RowIndex row = 0; row < rows; ++row) hashes[row] = fold_hash(hashes[row], hash_row(vector, row));
     return;
   }

@@ -56,6 +56,28 @@ size_t find_tag(const uint64_t* slots, size_t mask, uint64_t hash) {
   return at;
 }
 
+/// Without a branch on nulls, which come in no order.
+template <class T>
+void keep_equal_numbers(const Vector& flat, const Vector& stored, const RowIndex* __restrict ids,
+                        uint8_t* __restrict equal) {
+  static constexpr uint64_t kAllPresent = ~uint64_t{0};
+  const auto presence = [](const Vector& vector) {
+    return [words = vector.validity ? vector.validity.as<uint64_t>() : &kAllPresent,
+            mask = vector.validity ? kNoRow : 0](RowIndex row) {
+      return words[(row / 64) & mask] >> (row % 64);
+    };
+  };
+  const auto has_mine = presence(flat);
+  const auto has_theirs = presence(stored);
+  const T* mine = flat.data<T>();
+  const T* theirs = stored.data<T>();
+  for (RowIndex row = 0, rows = flat.size; row < rows; ++row) {
+    const uint64_t present = has_mine(row);
+    equal[row] &=
+        ~(present ^ has_theirs(ids[row])) & (~present | static_cast<uint64_t>(mine[row] == theirs[ids[row]]));
+  }
+}
+
 /// Clears `equal[row]` unless the key's row equals row `ids[row]` of the flat vector `stored`.
 void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* ids,
                      uint8_t* __restrict equal) {
@@ -90,6 +112,9 @@ void keep_equal_rows(const Vector& key, const Vector& stored, const RowIndex* id
       for (RowIndex row = 0; row < rows; ++row)
         equal[row] &= static_cast<uint8_t>(mine[row] == theirs[ids[row]]);
       return;
+    }
+    if constexpr (!std::is_same_v<T, StringView>) {
+      if (key.is_flat()) return keep_equal_numbers<T>(key, stored, ids, equal);
     }
     for (RowIndex row = 0; row < rows; ++row) {
       const RowIndex slot = key.flat_row(row);
@@ -147,17 +172,24 @@ void KeyTable::insert(std::span<const VectorPtr> given, RowIndex rows, RowIndex*
   std::ranges::transform(given, keys.begin(), with_positive_zeros);
   if (rows == 0 || insert_by_value(keys, rows, ids)) return;
   if (is_array()) rehash(size_);
-  if (!insert_by_codes(keys, rows, ids) && !insert_by_runs(keys, rows, ids)) insert_hashed(keys, rows, ids);
+  if (insert_by_codes(keys, rows, ids) || insert_by_runs(keys, rows, ids)) return;
+  for (VectorPtr& key : keys) {
+    if (is_integer(key->physical)) key = flatten(key);  // It is read three times.
+  }
+  insert_hashed(keys, rows, ids);
 }
 
 bool KeyTable::insert_by_value(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) {
-  if (array_limit_ == 0 || keys.size() > 1 || (size_ > 0 && !is_array()) || !has_long_values(*keys[0]) ||
-      keys[0]->may_have_nulls())
-    return false;
-  const VectorPtr longs = as_longs(keys[0]);
-  if (!cover_values(*longs)) return false;
-  const int64_t* values = longs->data<int64_t>();
-  const int64_t first = first_value_;
+  const auto is_plain = [](const VectorPtr& key) {
+    return has_long_values(*key) && key->type.physical() <= Physical::kInt64 && !key->may_have_nulls();
+  };
+  if (array_limit_ == 0 || (size_ > 0 && !is_array()) || !std::ranges::all_of(keys, is_plain)) return false;
+  std::vector<VectorPtr> longs(keys.size());
+  std::ranges::transform(keys, longs.begin(), as_longs);
+  if (!cover_values(longs)) return false;
+  const Buffer places = places_of(longs);
+  const int64_t* values = places.as<int64_t>();
+  const int64_t first = spans_[0].first;
   RowIndex* __restrict by_value = ids_by_value_.data();
   const Buffer added_rows = Buffer::of<RowIndex>(rows + 1);
   RowIndex* __restrict added = added_rows.as<RowIndex>();
@@ -174,28 +206,61 @@ bool KeyTable::insert_by_value(std::span<const VectorPtr> keys, RowIndex rows, R
     added[count] = row;
     count += static_cast<RowIndex>(is_new);
   }
-  hashes_.resize(size_t{size_} + count);
-  for (RowIndex i = 0; i < count; ++i)
-    hashes_[size_ + i] = hash_integer(static_cast<uint64_t>(values[added[i]]));
-  stored_[0].append_rows(*keys[0], {added, count});
+  const Buffer hashes = hash_keys(select_keys(keys, {count, added_rows}), count);
+  hashes_.insert(hashes_.end(), hashes.as<uint64_t>(), hashes.as<uint64_t>() + count);
+  for (size_t i = 0; i < keys.size(); ++i) stored_[i].append_rows(*keys[i], {added, count});
   size_ += count;
   return true;
 }
 
-bool KeyTable::cover_values(const Vector& longs) {
-  const simd::Bounds bounds = simd::bounds_of(longs.data<int64_t>(), longs.size);
-  const Int128 first = is_array() ? first_value_ : bounds.min;
-  const Int128 end = first + std::ssize(ids_by_value_);
-  if (bounds.min >= first && bounds.max < end) return true;
-  const Int128 span = std::max<Int128>(end, Int128{bounds.max} + 1) - std::min<Int128>(first, bounds.min);
-  if (span > array_limit_) return false;
-  // Spare room on the side that grew keeps the copying linear.
-  const Int128 spare = span / 4;
-  const Int128 new_first = bounds.min < first ? std::max<Int128>(bounds.min - spare, INT64_MIN) : first;
-  const Int128 new_end = bounds.max >= end ? spare + bounds.max + 1 : end;
-  ids_by_value_.insert(ids_by_value_.begin(), static_cast<size_t>(first - new_first), kNoRow);
-  ids_by_value_.resize(static_cast<size_t>(new_end - new_first), kNoRow);
-  first_value_ = static_cast<int64_t>(new_first);
+Buffer KeyTable::places_of(std::span<const VectorPtr> longs) const {
+  Buffer places = longs[0]->values;
+  int64_t stride = 1;
+  for (size_t i = 1; i < longs.size(); ++i) {
+    stride *= spans_[i - 1].size;
+    const RowIndex rows = longs[i]->size;
+    const Buffer earlier = std::exchange(places, Buffer::of<uint64_t>(rows));
+    std::transform(earlier.as<uint64_t>(), earlier.as<uint64_t>() + rows, longs[i]->data<uint64_t>(),
+                   places.as<uint64_t>(), [first = spans_[i].first, stride](uint64_t place, uint64_t value) {
+                     return place + ((value - first) * stride);
+                   });
+  }
+  return places;
+}
+
+bool KeyTable::cover_values(std::span<const VectorPtr> longs) {
+  // Places are sums that start from the first key's value, and must not overflow.
+  constexpr int64_t kFarthest = INT64_MAX / 2;
+  std::vector<Span> spans(longs.size());
+  Int128 needed = 1;
+  Int128 slots = 1;
+  for (size_t i = 0; i < longs.size(); ++i) {
+    const simd::Bounds bounds = simd::bounds_of(longs[i]->data<int64_t>(), longs[i]->size);
+    if (bounds.min < -kFarthest || bounds.max > kFarthest) return false;
+    const int64_t first = is_array() ? spans_[i].first : bounds.min;
+    const int64_t end = is_array() ? first + spans_[i].size : bounds.max + 1;
+    const Int128 size = Int128{std::max(end, bounds.max + 1)} - std::min(first, bounds.min);
+    if ((needed *= size) > array_limit_) return false;
+    // Spare room on the side that grew keeps the copying linear.
+    const auto spare = static_cast<int64_t>(size / 4);
+    spans[i].first = bounds.min < first ? bounds.min - spare : first;
+    spans[i].size = (bounds.max >= end ? bounds.max + 1 + spare : end) - spans[i].first;
+    slots *= spans[i].size;
+  }
+  if (is_array() && spans == spans_) return true;
+  if (slots > Int128{array_limit_} * 2) return false;
+  const int64_t shift = is_array() ? spans_[0].first - spans[0].first : 0;
+  spans_ = std::move(spans);
+  if (longs.size() == 1) {
+    ids_by_value_.insert(ids_by_value_.begin(), shift, kNoRow);
+    ids_by_value_.resize(static_cast<size_t>(slots), kNoRow);
+    return true;
+  }
+  ids_by_value_.assign(static_cast<size_t>(slots), kNoRow);
+  std::vector<VectorPtr> known;
+  for (VectorBuilder& column : stored_) known.push_back(as_longs(std::make_shared<Vector>(column.current())));
+  const Buffer places = places_of(known);
+  for (RowIndex id = 0; id < size_; ++id) ids_by_value_[places.as<int64_t>()[id] - spans_[0].first] = id;
   return true;
 }
 

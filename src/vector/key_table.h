@@ -8,8 +8,8 @@ namespace skiff {
 /// Numbers distinct rows of keys from 0, in order of first appearance. Null is a key like any other.
 class KeyTable {
  public:
-  /// One integer key indexes an array for as long as its values span no more than `array_limit`. A table that
-  /// is to `find` has none.
+  /// Integer keys index an array for as long as their ranges allow no more than `array_limit` combinations. A
+  /// table that is to `find` has none.
   explicit KeyTable(const std::vector<Type>& types, size_t array_limit = 0);
 
   /// Sets each row's id, adding the keys that are new. The keys may have any encoding.
@@ -23,6 +23,7 @@ class KeyTable {
   void find(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids) const;
   /// Makes room for this many keys in all.
   void reserve(size_t keys);
+  void set_array_limit(size_t limit) { array_limit_ = limit; }
   RowIndex size() const { return size_; }
   bool is_array() const { return !ids_by_value_.empty(); }
   size_t bytes() const;
@@ -37,7 +38,9 @@ class KeyTable {
   void update_views();
   void insert_hashed(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_value(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
-  bool cover_values(const Vector& longs);
+  bool cover_values(std::span<const VectorPtr> longs);
+  /// Each row's place in the array, plus the first key's least value.
+  Buffer places_of(std::span<const VectorPtr> longs) const;
   void rehash(size_t keys);
   bool insert_by_codes(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
   bool insert_by_runs(std::span<const VectorPtr> keys, RowIndex rows, RowIndex* ids);
@@ -55,7 +58,12 @@ class KeyTable {
   std::vector<uint64_t> slots_;
   RowIndex size_ = 0;
   size_t array_limit_;
-  int64_t first_value_ = 0;
+  struct Span {
+    int64_t first;
+    int64_t size;
+    bool operator==(const Span& other) const = default;
+  };
+  std::vector<Span> spans_;             ///< Of each key's values in the array.
   std::vector<RowIndex> ids_by_value_;  ///< While it is in use, `slots_` is not kept up.
   /// The ids of the combinations of entries of these dictionaries.
   std::vector<VectorPtr> coded_bases_;

@@ -153,6 +153,11 @@ class DistinctCollector final : public Collector {
     std::copy_n(groups.ids, groups.rows, owners->data<RowIndex>());
     Vectors keys = arguments;
     keys.push_back(std::move(owners));
+    // A window's frames come a few rows at a time, and are not worth a large array.
+    constexpr size_t kSlotsForARow = 512;
+    constexpr RowIndex kFullBatch = 4096;
+    if (seen_.size() == 0 && groups.rows >= kFullBatch / 4)
+      seen_.set_array_limit(std::min(groups.rows, kFullBatch) * kSlotsForARow);
     seen_.insert(keys, groups.rows, Buffer::of<RowIndex>(groups.rows).as<RowIndex>());
   }
   Vectors save() override {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <random>
@@ -135,10 +136,18 @@ ScalarFunction bind_random(const CallSite& call, size_t seed_index, const Type& 
   const uint64_t seed = seed_of(call, seed_index);
   const auto kernel = [=](const KernelCall& batch) -> VectorPtr {
     if (!*batch.state) *batch.state = std::make_shared<Generator>(seed + batch.partition);
-    VectorBuilder out(type, batch.rows);
-    for (Row row{batch.arguments, 0}; row.index < batch.rows; ++row.index)
-      draw(*static_cast<Generator*>(batch.state->get()), row, out);
-    return out.finish();
+    if constexpr (std::is_invocable_r_v<double, Draw, Generator&>) {
+      Generator source = *static_cast<Generator*>(batch.state->get());  // A copy stays in registers.
+      const MutableVectorPtr out = make_flat(type, batch.rows);
+      std::generate_n(out->data<double>(), batch.rows, [&] { return draw(source); });
+      *static_cast<Generator*>(batch.state->get()) = source;
+      return out;
+    } else {
+      VectorBuilder out(type, batch.rows);
+      for (Row row{batch.arguments, 0}; row.index < batch.rows; ++row.index)
+        draw(*static_cast<Generator*>(batch.state->get()), row, out);
+      return out.finish();
+    }
   };
   ScalarFunction function = bind_scalar(call, types_of(call), type, kernel, traits | kVolatile);
   function.variant = str_cat(seed);
@@ -147,11 +156,8 @@ ScalarFunction bind_random(const CallSite& call, size_t seed_index, const Type& 
 
 template <class Generator, class Draw>
 FunctionEntry random_values(std::string_view description, TypeId type, Draw draw) {
-  return overloaded(description, 0, 1, [=](const CallSite& call) {
-    return bind_random<Generator>(
-        call, 0, type,
-        [draw](Generator& source, const Row& /*row*/, VectorBuilder& out) { draw(source, out); });
-  });
+  return overloaded(description, 0, 1,
+                    [=](const CallSite& call) { return bind_random<Generator>(call, 0, type, draw); });
 }
 
 ScalarFunction bind_random_string(const CallSite& call) {
@@ -187,17 +193,16 @@ ScalarFunction bind_shuffle(const CallSite& call) {
 }  // namespace
 
 void register_random(FunctionRegistry& registry) {
-  using Out = VectorBuilder&;
   registry.add({"rand", "random"},
                random_values<XorShift>("A random number from 0 up to 1.", kDouble,
-                                       [](XorShift& source, Out out) { out.append_slot(source.uniform()); }));
-  registry.add({"randn"},
-               random_values<XorShift>("A random number from the standard normal distribution.", kDouble,
-                                       [](XorShift& source, Out out) { out.append_slot(source.normal()); }));
+                                       [](XorShift& source) { return source.uniform(); }));
+  registry.add({"randn"}, random_values<XorShift>("A random number from the standard normal distribution.",
+                                                  kDouble, [](XorShift& source) { return source.normal(); }));
   registry.add({"randstr"}, overloaded("So many random letters and digits.", 1, 2, bind_random_string));
   registry.add({"shuffle"}, overloaded("The array in a random order.", 1, 2, bind_shuffle));
-  registry.add({"uuid"}, random_values<Twister>("A random UUID.", kString, [](Twister& source, Out out) {
-                 out.append_string(source.uuid());
-               }));
+  registry.add({"uuid"}, random_values<Twister>("A random UUID.", kString,
+                                                [](Twister& source, const Row& /*row*/, VectorBuilder& out) {
+                                                  out.append_string(source.uuid());
+                                                }));
 }
 }  // namespace skiff

@@ -4,6 +4,7 @@
 #include "functions/string/regex.h"
 #include "functions/string/utf8.h"
 #include "types/text_cursor.h"
+#include "vector/string_bytes.h"
 
 namespace skiff {
 namespace {
@@ -92,10 +93,6 @@ void append_replacement(const Regex& regex, const Matcher& matcher, std::string_
                       str_cat("The replacement '", replacement, "' names no group of '", regex.pattern(),
                               "', or ends with a backslash."));
   };
-  if (std::ranges::none_of(replacement, [](char letter) { return letter == '$' || letter == '\\'; })) {
-    out += replacement;
-    return;
-  }
   for (TextCursor cursor(replacement); !cursor.done();) {
     if (cursor.take('$')) {
       const int64_t group = read_group(cursor, regex);
@@ -114,15 +111,33 @@ void replace(const Regex& regex, const Row& row, VectorBuilder& out) {
   if (position < 1) throw_mismatch("regexp_replace", "VALUE_OUT_OF_RANGE", "the position must be positive");
   const size_t skipped = prefix_bytes(row[0].text(), position - 1);
   const std::string_view text = row[0].text().substr(skipped);
-  thread_local std::string result;
-  result = row[0].text().substr(0, skipped);
-  size_t copied = 0;
+  const std::string_view replacement = row[2].text();
+  const bool is_plain =
+      std::ranges::none_of(replacement, [](char letter) { return letter == '$' || letter == '\\'; });
+  thread_local std::string spelled;
+  thread_local Buffer scratch;
+  Buffer& result = scratch;
+  size_t size = 0;
+  const auto append = [&](std::string_view piece, bool is_padded) {
+    if (size + piece.size() >= result.size()) {
+      const Buffer smaller = std::exchange(result, Buffer(((size + piece.size()) * 2) + 1));
+      std::copy_n(smaller.as(), size, result.as());
+    }
+    char* end = result.as<char>() + std::exchange(size, size + piece.size());
+    is_padded ? copy_padded(end, piece.data(), piece.size()) : void(piece.copy(end, piece.size()));
+  };
+  const char* copied = text.data() - skipped;
   for (Matcher matcher(regex, text); (position == 1 || !text.empty()) && matcher.next();
-       copied = matcher.end()) {
-    result += text.substr(copied, matcher.begin() - copied);
-    append_replacement(regex, matcher, row[2].text(), result);
+       copied = text.data() + matcher.end()) {
+    append({copied, text.data() + matcher.begin()}, true);
+    if (!is_plain) {
+      spelled.clear();
+      append_replacement(regex, matcher, replacement, spelled);
+    }
+    append(is_plain ? replacement : spelled, is_plain);
   }
-  out.append_string(result.append(text.substr(copied)));
+  append({copied, text.data() + text.size()}, true);
+  out.append_string({result.as<char>(), size});
 }
 
 /// A bit for each of 32 bytes that is `letter`. Requires: they are readable, as within a Buffer.

@@ -1,6 +1,7 @@
 #pragma once
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,10 +15,23 @@ inline size_t char_bytes(std::string_view text, size_t offset) {
   return std::min<size_t>(2 + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0), text.size() - offset);
 }
 
+/// The last word overlaps the one before it, so only one branch depends on the size.
 inline bool is_ascii(std::string_view text) {
-  char seen = 0;
-  for (const char letter : text) seen = static_cast<char>(seen | letter);
-  return (seen & 0x80) == 0;
+  const auto word_at = [&](size_t offset) {
+    uint64_t word;
+    std::memcpy(&word, text.data() + offset, sizeof word);
+    return word;
+  };
+  uint64_t seen = 0;
+  if (text.size() < 8) {
+    for (const char letter : text) seen |= static_cast<uint8_t>(letter);
+  } else {
+    const size_t last = text.size() - 8;
+    for (size_t offset = 0; offset < text.size(); offset += 32) {
+      for (size_t step = 0; step < 32; step += 8) seen |= word_at(std::min(offset + step, last));
+    }
+  }
+  return (seen & 0x8080808080808080) == 0;
 }
 
 inline int64_t count_chars(std::string_view text) {
