@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import files, functions, layouts, limits, memory, report, workload
+from bench import files, functions, layouts, limits, memory, remote, report, workload
 from bench.engines import ENGINES, SERVER_ENGINES
 from bench.everyday import Everyday
 from bench.everyday_tasks import TASKS
@@ -30,6 +30,7 @@ _EXTRA_PARTS = (
     "sales",
     "plans",
     "neighbours",
+    "postgres",
 )
 
 
@@ -45,7 +46,7 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--parts",
         nargs="+",
-        choices=(*_PARTS, "limited", "everyday", *_EXTRA_PARTS),
+        choices=(*_PARTS, "limited", "everyday", "s3", *_EXTRA_PARTS),
         default=_PARTS,
         help="what to measure",
     )
@@ -59,6 +60,7 @@ def _parse_arguments() -> argparse.Namespace:
     )
     add("--layout", choices=layouts.LAYOUTS, help="rewrites TPC-H's files as other programs would")
     add("--sales", nargs="+", type=int, default=[10**6, 10**7, 5 * 10**7], help="rows of the sales job")
+    add("--table-rows", nargs="+", type=int, default=[3 * 10**6, 3 * 10**7], help="for the postgres part")
     add("--limit", type=int, default=512, help="MiB of memory for the limited and spilling parts")
     add("--state", type=float, default=1.5, help="GB of state for the spilling part")
     add("--tasks", nargs="+", metavar="NAME", help="only these of the spilling or everyday part")
@@ -102,7 +104,7 @@ def main() -> int:
         chosen = {query: texts[query] for query in options.queries or texts}
         tables = workload.make_tables(options.data, options.scale)
         tables = layouts.rewritten(tables, options.layout) if options.layout else tables
-    if set(options.parts) - {"startup", "everyday", *_EXTRA_PARTS}:
+    if set(options.parts) - {"startup", "everyday", "s3", *_EXTRA_PARTS}:
         tpch = Tpch(tables, chosen, options.repeats, threads)
     if "sql" in options.parts:
         seconds = {engine: tpch.time_sql(engine, threads) for engine in options.engines}
@@ -125,6 +127,11 @@ def main() -> int:
         compare("everyday", Everyday(tables, tasks, options.repeats, threads).time_tasks)
     if "sales" in options.parts:
         compare("sales job", Everyday({}, sales_tasks(options.sales), options.repeats, threads).time_tasks)
+    if "postgres" in options.parts:
+        publish("PostgreSQL to S3, s", remote.time_copies(options.table_rows, options.repeats, threads))
+    if "s3" in options.parts:
+        seconds = remote.time_tpch_on_s3(tables, chosen, options.repeats, threads)
+        publish("TPC-H on S3, s", report.with_totals(seconds))
     if "limited" in options.parts:
         publish("TPC-H, s", memory.time_tpch(tpch, tables, options.limit, threads))
     if "spilling" in options.parts:

@@ -12,8 +12,8 @@ from bench.timing import best_seconds
 from bench.workload import SPARK_TEXTS, generate
 
 TEXTS = SPARK_TEXTS.with_name("tpcds")
-# DuckDB's `concat` skips a null, where Spark's gives one.
-_ONLY_SHAPE = ("q84",)
+# DuckDB's `concat` skips a null, where Spark's gives one. It ranks q49's ratios as doubles, which breaks ties.
+_ONLY_SHAPE = ("q49", "q84")
 
 
 def _in_dialect(engine: str, text: str) -> str:

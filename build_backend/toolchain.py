@@ -1,7 +1,7 @@
 """Installs the pinned compiler and libraries in the user's cache folder.
 
 `pip install .` and a developer's build both come through here, so they use the same ones.
-As a program, it runs a command with them: `toolchain.py [--lint] COMMAND...`.
+As a program, it runs a command with them: `toolchain.py [--lint|--servers] COMMAND...`.
 """
 
 import asyncio
@@ -76,8 +76,8 @@ def activate() -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if arguments[0] == "--lint":
-        _put_on_path(ensure_prefix(ROOT / "environment-lint.yml"))
+    if arguments[0] in ("--lint", "--servers"):
+        _put_on_path(ensure_prefix(ROOT / f"environment{arguments[0][1:]}.yml"))
         arguments = arguments[1:]
     activate()
     os.execvp(arguments[0], arguments)

@@ -17,6 +17,7 @@ EXECUTABLE = Path(os.environ.get("SKIFF_EXECUTABLE", ROOT / "build/dev/bin/skiff
 ENVIRONMENT = {
     "PYSPARK_PYTHON": sys.executable,
     "PYTHONPATH": str(ROOT / "python"),
+    "AWS_EC2_METADATA_DISABLED": "true",
     "SKIFF_UI_PORT": "0",
     "SKIFF_DRAIN_TIMEOUT": "0",
     "SKIFF_LOG_LEVEL": "warning",

@@ -9,8 +9,8 @@ from pathlib import Path
 _ATTRIBUTES = {
     name: reason
     for reason, names in {
-        "reaches into the JVM": "_jvm _jsc _jdf _jc _jrdd _jconf _jsparkSession _gateway",
-        "needs a JVM class": "registerJavaFunction registerJavaUDAF jdbc",
+        "reaches into the JVM": "_jvm _jdf _jc _jrdd _jconf _jsparkSession _gateway",
+        "needs a JVM class": "registerJavaFunction registerJavaUDAF",
         "needs Hadoop's formats": "hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD "
         "sequenceFile "
         "saveAsHadoopFile saveAsHadoopDataset saveAsNewAPIHadoopFile saveAsNewAPIHadoopDataset "
@@ -23,8 +23,8 @@ _ATTRIBUTES = {
     for name in names.split()
 }
 _MODULES = ("pyspark.ml", "pyspark.mllib", "pyspark.streaming", "py4j.java_gateway", "delta", "graphframes")
-_FORMATS = ("jdbc", "kafka", "delta", "iceberg", "hudi", "libsvm", "image")
-_SCHEMES = ("s3://", "s3a://", "gs://", "abfs://", "abfss://", "wasbs://", "hdfs://", "dbfs:/")
+_FORMATS = ("kafka", "delta", "iceberg", "hudi", "libsvm")
+_SCHEMES = ("hdfs://", "dbfs:/")
 
 
 def _findings(node: ast.AST) -> Iterator[str]:
@@ -32,6 +32,8 @@ def _findings(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Attribute(attr=name) if name in _ATTRIBUTES:
             yield f"{name} {_ATTRIBUTES[name]}"
+        case ast.Attribute(value=ast.Attribute(attr="_jsc"), attr=name) if name != "hadoopConfiguration":
+            yield "_jsc reaches into the JVM"
         case ast.Call(func=ast.Attribute(attr="format" | "using"), args=[ast.Constant(value=str(name))]):
             if name.lower() in _FORMATS:
                 yield f"the format {name} is not supported"

@@ -5,6 +5,7 @@
 #include "errors/spark_error.h"
 #include "formats/file_format.h"
 #include "sql/parser.h"
+#include "sql/table_commands.h"
 
 namespace skiff::database {
 namespace {
@@ -48,7 +49,11 @@ void throw_bad_jdbc_options(std::string_view message) {
 Schema columns_option(const Options& options, std::string_view name, const Schema& columns) {
   const std::string text = options.text({name}).value_or("");
   if (text.empty()) return {};
-  Schema given = parse_type(str_cat("struct<", text, '>'), options.settings()).fields();
+  const PlanPtr parsed =
+      parse_statement(str_cat("CREATE TABLE t (", text, "\n) USING jdbc"), options.settings());
+  if (!parsed->is<CreateTable>())
+    throw_bad_jdbc_options(str_cat(name, " must list columns and their types."));
+  Schema given = parsed->as<CreateTable>()->table.schema;
   for (Field& field : given) {
     const auto found = std::ranges::find_if(columns, [&](const Field& column) {
       return same_name(column.name, field.name, options.settings().case_sensitive);

@@ -127,7 +127,7 @@ class DatabaseWriter final : public Writer {
     for (const Field& column : old) {
       if (same_name(column.name, field.name, settings.case_sensitive)) return column.name;
     }
-    throw SparkError(ErrorKind::kAnalysis, "_LEGACY_ERROR_TEMP_1156",
+    throw SparkError(ErrorKind::kAnalysis, "COLUMN_NOT_DEFINED_IN_TABLE",
                      str_cat("The table ", table_, " has no column `", field.name, "`."));
   }
 
@@ -173,7 +173,7 @@ std::unique_ptr<Writer> open_database_writer(const Schema& schema, SaveMode mode
   if (old && mode == SaveMode::kIgnore) return nullptr;
   if (old && mode == SaveMode::kErrorIfExists) {
     throw SparkError(
-        ErrorKind::kAnalysis, "_LEGACY_ERROR_TEMP_1157",
+        ErrorKind::kAnalysis, "_LEGACY_ERROR_TEMP_1288",
         str_cat("The table ", table, " exists already. Write with the mode append or overwrite."));
   }
   auto writer = std::make_unique<DatabaseWriter>(database, std::move(connection), table);

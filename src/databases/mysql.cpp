@@ -111,6 +111,8 @@ class MysqlConnection final : public Connection {
       const Type type = spark_type(field, url_);
       std::string selected = quote_name(field.name);
       if (field.type == MYSQL_TYPE_BIT && type.is(kBoolean)) selected += " + 0";
+      if (field.type == MYSQL_TYPE_STRING && type.is(kString) && (field.flags & (ENUM_FLAG | SET_FLAG)) == 0)
+        selected = str_cat("rpad(", selected, ", ", field.length / 4, ", ' ')");  // As Spark pads a CHAR.
       if (field.type == MYSQL_TYPE_TIME) selected = str_cat("addtime('1970-01-01 00:00:00', ", selected, ')');
       const bool is_dated = field.type == MYSQL_TYPE_DATE || field.type == MYSQL_TYPE_DATETIME ||
                             field.type == MYSQL_TYPE_TIMESTAMP;

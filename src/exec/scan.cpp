@@ -99,8 +99,9 @@ class ScanReader final : public MorselReader {
   }
 
   bool park(const Scheduler::Job& resume) override {
-    if (arrival_.valid()) plan_->ahead->post_after(arrival_, resume);
-    return arrival_.valid();
+    if (!arrival_.valid()) return false;
+    plan_->ahead->post_after(arrival_, resume);
+    return true;
   }
 
   bool next(Batch& out) override {

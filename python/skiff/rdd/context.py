@@ -12,6 +12,7 @@ import uuid
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
 from pyspark import Accumulator, AccumulatorParam, SparkConf, cloudpickle
@@ -63,6 +64,7 @@ def _group_tag(group: str) -> str:
 class SparkContext:
     _active_spark_context: ClassVar["SparkContext | None"] = None
     _session: Any
+    _jsc: SimpleNamespace
     _settings: dict[str, str]
     _scratch: tempfile.TemporaryDirectory[str]
     _thread: threading.local
@@ -101,6 +103,9 @@ class SparkContext:
         context = cls._active_spark_context = object.__new__(cls)
         context._session = session
         context._settings = {"spark.master": "local[*]", "spark.app.name": "pyspark-shell", **settings}
+        context._jsc = SimpleNamespace(
+            hadoopConfiguration=lambda: session.conf
+        )  # For an object store's keys.
         context._scratch = tempfile.TemporaryDirectory(prefix="skiff-")
         context._thread = threading.local()
         context._other_sessions = []

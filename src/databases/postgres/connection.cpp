@@ -21,6 +21,7 @@ constexpr std::string_view kCopyTrailer = "\xff\xff";
 /// A part's rows mostly fit one of a scan's pieces.
 constexpr int64_t kPartBytes = 3 << 20;
 constexpr int64_t kMostParts = 100'000;
+constexpr const char* kElement = "element";
 
 /// What the catalog says of a result's column, or of its elements.
 struct StoredType {
@@ -72,7 +73,21 @@ std::optional<Type> native_type(const StoredType& stored, bool prefers_ntz) {
 /// SQL that turns a value of a rarer type into one that is decoded here, as which it then sets `stored`.
 std::string converted(const std::string& value, StoredType& stored) {
   const auto as = [&](TypeNumber number, std::string sql) { return stored.number = number, std::move(sql); };
-  if (stored.number == kOid) return as(kInt8, value + "::bigint");
+  if (stored.number == kOid && value == kElement) return as(kInt8, value + "::bigint");
+  if (stored.number == kOid) {
+    stored.modifier = (20 << 16) + 4;
+    return as(kNumeric, value + "::bigint::numeric");
+  }
+  if (stored.number == kInterval && value == kElement) {  // As the JDBC driver spells it.
+    std::string text;
+    for (const auto& [part, unit] : {std::pair("year", "years"),
+                                     {"month", "mons"},
+                                     {"day", "days"},
+                                     {"hour", "hours"},
+                                     {"minute", "mins"}})
+      text += str_cat("extract(", part, " FROM ", value, ") || ' ", unit, " ' || ");
+    return as(kText, str_cat(text, "to_char(extract(second FROM ", value, "), 'FM90.099999') || ' secs'"));
+  }
   if (stored.number == kTime) return as(kTimestamp, "DATE '1970-01-01' + " + value);
   if (stored.number == kTimeTz) return as(kTimestampTz, "DATE '1970-01-01' + " + value);
   if (stored.number == kBit && stored.modifier == 1) return as(kBool, value + " = B'1'");
@@ -235,6 +250,7 @@ class PostgresConnection final : public Connection {
                       (written[i].sql_type == "text" && (type == kVarchar || type == kBpchar)));
       sent += str_cat(i == 0 ? "" : ", ", columns[i], ' ', written[i].sql_type);
       std::string value = columns[i];
+      if (type == kOid) value += "::bigint";
       if (type == kBit)
         value = written[i].sql_type == "bytea" ? str_cat("convert_from(", value, ", 'UTF8')")
                                                : value + "::int::text";
@@ -296,6 +312,21 @@ class PostgresConnection final : public Connection {
     while (PGresult* result = PQgetResult(link_.get())) checked(result);
   }
 
+  /// As declared; or else, since CREATE TABLE AS declares none, as in the first rows. 0 if that tells
+  /// nothing.
+  int dimensions_of(Oid table, int column) {
+    const Result declared =
+        run(str_cat("SELECT attndims, quote_ident(attname), attrelid::regclass FROM pg_attribute"
+                    " WHERE attrelid = ",
+                    table, " AND attnum = ", column));
+    if (PQntuples(declared.get()) == 0) return 0;
+    const auto fact = [&](int place) { return PQgetvalue(declared.get(), 0, place); };
+    if (const int dimensions = std::atoi(fact(0)); dimensions > 0) return dimensions;
+    const Result seen = run(str_cat("SELECT max(n) FROM (SELECT array_ndims(", fact(1), ") AS n FROM ",
+                                    fact(2), " LIMIT 100) first_rows"));
+    return std::atoi(PQgetvalue(seen.get(), 0, 0));
+  }
+
   ResultColumn describe_column(const PGresult& shape, int index) {
     const std::string name = PQfname(&shape, index);
     StoredType stored{PQftype(&shape, index), PQfmod(&shape, index)};
@@ -303,23 +334,23 @@ class PostgresConnection final : public Connection {
     if (!native_type(stored, prefers_ntz_)) {
       const Result facts = run(str_cat(
           "SELECT coalesce(e.oid, t.oid), coalesce(e.typtype, t.typtype), coalesce(e.typoutput, t.typoutput),"
-          " CASE WHEN e.oid IS NOT NULL THEN greatest(1, (SELECT attndims FROM pg_attribute WHERE attrelid "
-          "= ",
-          PQftable(&shape, index), " AND attnum = ", PQftablecol(&shape, index),
-          ")) END FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid WHERE t.oid = ", stored.number));
+          " e.oid IS NOT NULL FROM pg_type t LEFT JOIN pg_type e ON e.typarray = t.oid WHERE t.oid = ",
+          stored.number));
       const auto fact = [&](int column) { return PQgetvalue(facts.get(), 0, column); };
       stored = {static_cast<Oid>(std::atoll(fact(0))), stored.modifier, *fact(1) == 'e', fact(2)};
-      dimensions = std::atoi(fact(3));
+      if (*fact(3) == 't')
+        dimensions = std::max(dimensions_of(PQftable(&shape, index), PQftablecol(&shape, index)), 1);
     }
     const std::string column = quote_name(name);
     std::string selected = column;
     const bool is_native = native_type(stored, prefers_ntz_).has_value();
     if (!is_native && dimensions == 0) selected = converted(column, stored);
     if (!is_native && dimensions > 0) {
-      const std::string each = converted("element", stored);
-      selected = dimensions > 1 ? column + "::text[]"
-                                : str_cat("CASE WHEN ", column, " IS NOT NULL THEN ARRAY(SELECT ", each,
-                                          " FROM (SELECT unnest(", column, ") AS element) elements) END");
+      const std::string each = converted(kElement, stored);
+      selected = dimensions > 1
+                     ? column + "::text[]"
+                     : str_cat("CASE WHEN ", column, " IS NOT NULL THEN ARRAY(SELECT ", each,
+                               " FROM (SELECT unnest(", column, ") AS ", kElement, ") elements) END");
       if (dimensions > 1) stored.number = kText;
     }
     Type type = native_type(stored, prefers_ntz_).value_or(TypeId::kString);

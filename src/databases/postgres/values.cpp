@@ -11,7 +11,7 @@ constexpr int32_t kDaysTo2000 = 10'957;
 constexpr int64_t kMicrosTo2000 = kDaysTo2000 * kMicrosPerDay;
 constexpr uint16_t kNegative = 0x4000;
 // What Spark gives for the two infinities.
-constexpr int32_t kFirstDay = days_from_civil({1, 1, 1});
+constexpr int32_t kFirstDay = days_from_civil({1, 1, 3});
 constexpr int32_t kLastDay = days_from_civil({9999, 12, 31});
 constexpr int64_t kFirstMicros = kFirstDay * kMicrosPerDay;
 constexpr int64_t kLastMicros = ((kLastDay + 1) * kMicrosPerDay) - 1000;

@@ -21,6 +21,7 @@ enum TypeNumber : uint16_t {
   kTime = 1083,
   kTimestamp = 1114,
   kTimestampTz = 1184,
+  kInterval = 1186,
   kTimeTz = 1266,
   kBit = 1560,
   kNumeric = 1700,

@@ -3,6 +3,7 @@
 #include <arrow/util/io_util.h>
 
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include "errors/str_cat.h"
@@ -55,7 +56,10 @@ fs::GcsOptions options_of(const StoreSettings& settings) {
 class MovedUpload final : public Upload {
  public:
   MovedUpload(fs::FileSystem& files, const std::string& path)
-      : files_(files), path_(path), hidden_(str_cat(parent_folder(path), "/._temporary-", file_name(path))) {}
+      : files_(files),
+        path_(path),
+        hidden_(str_cat(parent_folder(path), "/._temporary-", std::random_device()(), '-', file_name(path))) {
+  }
   MovedUpload(const MovedUpload&) = delete;
   ~MovedUpload() override {
     if (stream_ && stream_->Close().ok()) std::ignore = files_.DeleteFile(hidden_);
@@ -120,7 +124,8 @@ class GoogleBucket final : public Bucket {
   bool create(const std::string& key, std::string_view bytes) override {
     if (find(key)) return false;
     const auto stream = answer_of(files_->OpenOutputStream(root_ + key), key);
-    require_ok(stream->Write(bytes) & stream->Close(), key);
+    require_ok(stream->Write(bytes), key);
+    require_ok(stream->Close(), key);
     return true;
   }
 
