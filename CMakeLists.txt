@@ -24,7 +24,7 @@ skiff_folder(sql)
 skiff_folder(eval HOT)
 skiff_folder(storage LINKS curl dl aws-cpp-sdk-s3 aws-cpp-sdk-core aws-crt-cpp azure-storage-blobs
   azure-storage-common azure-identity azure-core)
-skiff_folder(formats HOT LINKS parquet snappy orc lzma png turbojpeg)
+skiff_folder(formats HOT LINKS parquet snappy zstd orc lzma png turbojpeg)
 skiff_folder(databases HOT LINKS pq mariadb odbc sqlite3)
 skiff_folder(sources)
 skiff_folder(catalog)
@@ -36,6 +36,14 @@ skiff_folder(monitor LINKS event_core event_extra event_openssl ssl)
 skiff_folder(session)
 skiff_folder(connect LINKS skiff_protos gRPC::grpc++ absl_log_initialize)
 skiff_folder(cli)
+
+if(SKIFF_SANITIZERS STREQUAL "thread")
+  # Protobuf's messages would get one more field than in the generated code, which is not sanitized. Nor is
+  # gRPC, whose templates hand memory between threads under locks that cannot be seen.
+  target_compile_options(skiff_connect PRIVATE -U__SANITIZE_THREAD__)
+  set_source_files_properties(src/connect/transport.cpp PROPERTIES
+    COMPILE_OPTIONS "-O2;-fno-sanitize=thread" SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 if(SKIFF_TESTS)
   add_executable(scan_benchmark EXCLUDE_FROM_ALL bench/scan_benchmark.cpp)

@@ -32,7 +32,8 @@ def difference(engine: str, query: int, actual: pa.Table, expected: pa.Table) ->
     slack = 1.0 if engine == "sail" else 0.501  # Sail truncates a quotient.
     actual_rows, expected_rows = _rows(actual), _rows(expected)
     if keys := _TYING_SORT_COLUMNS.get(query):
-        if _rows(actual.select(keys)) != _rows(expected.select(keys)):
+        pairs = zip(sum(_rows(actual.select(keys)), ()), sum(_rows(expected.select(keys)), ()), strict=True)
+        if not all(_same_value(*pair, slack) for pair in pairs):
             return "the sort columns differ"
         actual_rows.sort()
         expected_rows.sort()

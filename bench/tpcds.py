@@ -12,7 +12,8 @@ from bench.timing import best_seconds
 from bench.workload import SPARK_TEXTS, generate
 
 TEXTS = SPARK_TEXTS.with_name("tpcds")
-# DuckDB's `concat` skips a null, where Spark's gives one. It ranks q49's ratios as doubles, which breaks ties.
+# DuckDB's `concat` skips a null, where Spark's gives one. It ranks q49's ratios as doubles,
+# which breaks ties.
 _ONLY_SHAPE = ("q49", "q84")
 
 

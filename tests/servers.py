@@ -18,6 +18,7 @@ ENVIRONMENT = {
     "PYSPARK_PYTHON": sys.executable,
     "PYTHONPATH": str(ROOT / "python"),
     "AWS_EC2_METADATA_DISABLED": "true",
+    "TSAN_OPTIONS": f"suppressions={ROOT}/tests/tsan.supp {os.environ.get('TSAN_OPTIONS', '')}",
     "SKIFF_UI_PORT": "0",
     "SKIFF_DRAIN_TIMEOUT": "0",
     "SKIFF_LOG_LEVEL": "warning",

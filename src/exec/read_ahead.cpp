@@ -32,12 +32,16 @@ ReadAhead::ReadAhead(QueryContext& context, OperatorStats& stats, std::shared_pt
       most_bytes_(std::min(context.room() / 6, kMostBytesAhead)),
       memory_(stats.pool) {}
 
+ReadAhead::Arrival ReadAhead::open(const std::shared_ptr<const DistantScan>& scan, size_t split) {
+  return in_background([scan, split] { return open_and_fetch(scan, split); });
+}
+
 ReadAhead::Arrival ReadAhead::take(size_t split) {
   const std::scoped_lock lock(mutex_);
   const auto start_next = [&] {
     bytes_ += scan_->fetched_bytes(next_);
     memory_.resize(bytes_);
-    started_[next_] = in_background([scan = scan_, number = next_] { return open_and_fetch(scan, number); });
+    started_[next_] = open(scan_, next_);
     ++next_;
   };
   while (next_ <= split) start_next();

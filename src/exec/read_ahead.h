@@ -17,6 +17,7 @@ class ReadAhead {
   ReadAhead(const ReadAhead&) = delete;
   ~ReadAhead() { scan_->abandon(); }
 
+  static Arrival open(const std::shared_ptr<const DistantScan>& scan, size_t split);
   /// Once for each split.
   Arrival take(size_t split);
   /// Fetches the reader's next piece, if it needs one; else the result is not valid.

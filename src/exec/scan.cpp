@@ -217,21 +217,26 @@ ScanColumn scan_column(const Scan& scan, size_t column, const std::vector<ScanFi
 }
 }  // namespace
 
+std::shared_ptr<const TableScan> open_scan(const ScanRequest& request) {
+  const std::vector<ScanFilter> filters = scan_filters(request);
+  std::vector<ScanColumn> columns;
+  for (size_t column = 0; column < request.scan.columns.size(); ++column)
+    columns.push_back(scan_column(request.scan, column, filters));
+  return {request.scan.table->scan(std::move(columns)).release(),
+          [table = request.scan.table](const TableScan* done) { delete done; }};
+}
+
 Stream scan_stream(QueryContext& context, OperatorStats& stats, const ScanRequest& request) {
   const Scan& scan = request.scan;
   const auto plan = std::make_shared<ScanPlan>(scan.columns, scan_filters(request));
   plan->batch_rows = context.options().batch_rows;
-  std::vector<ScanColumn> columns;
-  for (size_t column = 0; column < scan.columns.size(); ++column) {
-    columns.push_back(scan_column(scan, column, plan->filters));
-    plan->uses.push_back(request.wanted.contains(scan.columns[column].id) ? 1 : 0);
-  }
+  for (const Attribute& column : scan.columns)
+    plan->uses.push_back(request.wanted.contains(column.id) ? 1 : 0);
   for (const ScanFilter& filter : plan->filters) {
     for (const size_t column : filter.columns) ++plan->uses[column];
   }
   const OperatorTimer timer(stats);
-  plan->scan = {scan.table->scan(std::move(columns)).release(),
-                [table = scan.table](const TableScan* done) { delete done; }};
+  plan->scan = open_scan(request);
   if (auto distant = std::dynamic_pointer_cast<const DistantScan>(plan->scan);
       distant && distant->most_ahead() > 0)
     plan->ahead = std::make_unique<ReadAhead>(context, stats, std::move(distant));

@@ -13,6 +13,9 @@ struct ScanRequest {
   ColumnSet wanted;
 };
 
+/// The table's scan, told what it may leave out. It keeps the table alive.
+std::shared_ptr<const TableScan> open_scan(const ScanRequest& request);
+
 /// Reads the filters' columns first, the filter that drops most for its cost before the others, and the
 /// remaining columns only where rows are left.
 Stream scan_stream(QueryContext& context, OperatorStats& stats, const ScanRequest& request);

@@ -8,7 +8,11 @@ namespace skiff {
 PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const OptimizerOptions& options) {
   PlanPtr result = extract_python(remove_subqueries(plan, settings));
   // These two also spare the errors of values that the result does not need, as Spark's optimizer does.
-  if (!options.enabled) return push_down_limits(prune_columns(result));
+  if (!options.enabled) {
+    result = push_down_limits(prune_columns(result));
+    options.before_estimates(result);
+    return result;
+  }
   result = simplify_expressions(result, settings);
   result = drop_unobserved(result, options.partitions_observed);
   result = push_down_filters(result);
@@ -18,6 +22,7 @@ PlanPtr optimize(const PlanPtr& plan, const SqlSettings& settings, const Optimiz
   result = split_distinct_aggregates(result);
   result = aggregate_before_expanding(result);
   result = share_subplans(result);
+  options.before_estimates(result);
   Estimator estimator;
   result = merge_projections(order_joins(result, estimator));
   result = aggregate_before_joining(result, estimator);

@@ -1,4 +1,6 @@
 #pragma once
+#include <functional>
+
 #include "plan/node.h"
 #include "types/sql_settings.h"
 
@@ -8,6 +10,8 @@ struct OptimizerOptions {
   bool enabled = true;
   /// The consumer sees logical partitions, as a write does.
   bool partitions_observed = false;
+  /// Gets the plan once its scans' columns and filters are known, before any table is asked about its rows.
+  std::function<void(const PlanPtr&)> before_estimates = [](const PlanPtr&) {};
 };
 
 /// A resolved plan as one that the engine can run, with the same columns by position. Names and nullability

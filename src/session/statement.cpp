@@ -11,6 +11,7 @@
 #include "monitor/query_record.h"
 #include "plan/plans.h"
 #include "plan/rewrite.h"
+#include "session/early_fetch.h"
 #include "session/known_settings.h"
 #include "session/planning_watch.h"
 #include "session/python_sources.h"
@@ -83,15 +84,15 @@ PlanPtr Statement::analyze(const PlanPtr& unresolved) const {
 PlanPtr Statement::optimized(const PlanPtr& plan, bool partitions_observed, Running running) {
   const PlanPtr ready = plan_python_reads(*this, with_kept_rows(plan, running));
   const InterruptibleWalks walks = watch_planning(*this);
-  std::vector<TablePtr> tables;
-  transform_all(ready, [&](const PlanPtr& node) {
-    if (const auto* scan = node->as<Scan>()) tables.push_back(scan->table);
-    return node;
-  });
-  check_remote_files(tables, settings_);
-  return optimize(
-      ready, settings_,
-      {.enabled = setting("skiff.optimizer") == "true", .partitions_observed = partitions_observed});
+  // What is fetched early is held for as long as the plan is.
+  const auto held = std::make_shared<std::pair<PlanPtr, std::shared_ptr<void>>>();
+  const auto reach_files = [&](const PlanPtr& pruned) {
+    if (running == Running::kYes) held->second = fetch_early(pruned, session_.runtime.engine.memory());
+    check_remote_files(pruned, settings_);
+  };
+  held->first =
+      optimize(ready, settings_, {setting("skiff.optimizer") == "true", partitions_observed, reach_files});
+  return {held, held->first.get()};
 }
 
 void Statement::with_query(const PlanPtr& plan, FunctionRef<void(Query&)> use) {

@@ -122,6 +122,7 @@ void create_table(Statement& statement, const CreateTable& create,
   take_location(statement, table);
   if (!create.like.empty()) copy_shape(catalog.table(create.like, settings), table);
   if (table.provider.empty()) table.provider = statement.setting("spark.sql.sources.default");
+  if (ascii_lower(table.provider) == "jdbc") throw unsupported("a stored table USING jdbc");
   if (auto comment = table.properties.extract("comment")) table.comment = comment.mapped();
   const PlanPtr rows = create.query ? statement.analyze(create.query) : nullptr;
   if (rows) {

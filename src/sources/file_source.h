@@ -1,5 +1,6 @@
 #pragma once
 #include "formats/options.h"
+#include "plan/node.h"
 #include "plan/save_mode.h"
 #include "plan/table.h"
 #include "types/sql_settings.h"
@@ -21,9 +22,9 @@ struct FileRead {
 
 /// Lists the files and infers the schema unless one is given.
 TablePtr open_files(const FileRead& read, const SqlSettings& settings);
-/// Before a query of these tables: asks at once whether their remote files have changed, which a scan
-/// doesn't.
-void check_remote_files(std::span<const TablePtr> tables, const SqlSettings& settings);
+/// Before a query: asks at once whether its remote files have changed, which a scan doesn't.
+void check_remote_files(const PlanPtr& plan, const SqlSettings& settings);
+bool has_remote_files(const Table& table);
 /// A catalog's table with the files that it has now; any other table as it is.
 TablePtr current_files(const TablePtr& table);
 /// A table of files with the `file_fact_columns` after its own; null for any other table.

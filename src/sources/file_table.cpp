@@ -6,6 +6,8 @@
 #include "formats/merged_statistics.h"
 #include "formats/read_failure.h"
 #include "formats/row_index.h"
+#include "plan/plans.h"
+#include "plan/rewrite.h"
 #include "sources/absent_columns.h"
 #include "sources/deferred_file.h"
 #include "sources/file_source.h"
@@ -87,6 +89,7 @@ class FileTable final : public Table {
   bool is_parquet() const { return format_->name == "parquet"; }
   const Schema& partition_columns() const { return layout_.columns; }
 
+  bool has_remote_files() const { return is_remote_; }
   bool needs_check(int64_t now_micros) const { return is_remote_ && checked_at_ != now_micros; }
 
   /// Of many files, none is asked for: a read then fails if one has changed.
@@ -414,11 +417,16 @@ class TableWithUnreadFields final : public Table {
   TablePtr table_;
   std::map<size_t, Type> types_;
 };
+
+/// Null for any other kind of table.
+const FileTable* files_of(const Table& table) {
+  const auto* facts = dynamic_cast<const TableWithFacts*>(&table);
+  return facts ? facts->files().get() : dynamic_cast<const FileTable*>(&table);
+}
 }  // namespace
 
 TablePtr with_unread_fields(const TablePtr& table, std::map<size_t, Type> types) {
-  const auto* facts = dynamic_cast<const TableWithFacts*>(table.get());
-  const auto* files = facts ? facts->files().get() : dynamic_cast<const FileTable*>(table.get());
+  const FileTable* files = files_of(*table);
   if (!files || !files->is_parquet()) return table;
   types.erase(types.lower_bound(files->schema().size()), types.end());
   return types.empty() ? table : std::make_shared<TableWithUnreadFields>(table, std::move(types));
@@ -431,14 +439,19 @@ TablePtr open_files(const FileRead& read, const SqlSettings& settings) {
   return std::make_shared<FileTable>(read, options);
 }
 
-void check_remote_files(std::span<const TablePtr> tables, const SqlSettings& settings) {
+bool has_remote_files(const Table& table) {
+  const FileTable* files = files_of(table);
+  return files != nullptr && files->has_remote_files();
+}
+
+void check_remote_files(const PlanPtr& plan, const SqlSettings& settings) {
   std::vector<const FileTable*> remote;
-  for (const TablePtr& table : tables) {
-    const auto* facts = dynamic_cast<const TableWithFacts*>(table.get());
-    const auto* files = facts ? facts->files().get() : dynamic_cast<const FileTable*>(table.get());
+  transform_up(plan, [&](const PlanPtr& node) {
+    const FileTable* files = node->is<Scan>() ? files_of(*node->as<Scan>()->table) : nullptr;
     if (files && files->needs_check(settings.now_micros) && !std::ranges::contains(remote, files))
       remote.push_back(files);
-  }
+    return node;
+  });
   call_in_parallel(remote.size(), [&](size_t i) { remote[i]->check_files(); }, true);
 }
 

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import os
 import ssl
 import subprocess
 import threading
@@ -13,12 +14,12 @@ import pyarrow.fs
 import pyarrow.parquet as pq
 import pytest
 from pyspark.errors import PySparkException
-from servers import Server
+from servers import ENVIRONMENT, EXECUTABLE, ROOT, Server
 
 from bench import services
 from bench.proxy import Weather, proxy
 from bench.services import HOST
-from databases import running
+from databases import new_database, running
 
 WIDE = "SELECT id, sha2(string(id), 256) AS text, int(id % 3) AS p FROM range({})"
 TOTALS = "count(*)", "sum(id)", "sum(hash(text, p))"
@@ -236,3 +237,19 @@ def test_https_needs_a_trusted_certificate(spark, tmp_path):
                     "s3a://b/k"
                 ).count()
         site.shutdown()
+
+
+def test_the_example_copies_a_table(port):
+    database = new_database("postgresql")
+    database.run(
+        "CREATE TABLE orders AS SELECT n, ARRAY['a', n::text] AS tags FROM generate_series(1, 1000) n"
+    )
+    path = f"bucket/{uuid.uuid4()}"
+    variables = {"PGUSER": "skiff", "PGPASSWORD": services.PASSWORD}
+    variables |= {"AWS_ACCESS_KEY_ID": services.S3_KEY, "AWS_SECRET_ACCESS_KEY": services.S3_SECRET}
+    command = [EXECUTABLE, "submit", "--conf", f"spark.hadoop.fs.s3a.endpoint=http://{HOST}:{port}"]
+    command += [ROOT / "examples/postgres_to_s3.py", database.url, "orders", f"s3a://{path}"]
+    printed = subprocess.check_output(command, env=os.environ | ENVIRONMENT | variables, text=True)
+    assert printed == "1000 rows\n"
+    written = pq.read_table(path, filesystem=services.s3_files(port))
+    assert written.slice(999).to_pylist() == [{"n": 1000, "tags": ["a", "1000"]}]

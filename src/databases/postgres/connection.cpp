@@ -188,7 +188,8 @@ class PostgresConnection final : public Connection {
                              str_cat("SELECT max(pg_relation_size(oid)), current_setting('block_size') FROM "
                                      "pg_class, to_regclass(",
                                      quoted(table),
-                                     ") root WHERE relkind IN ('r', 'm') AND (oid = root OR oid IN (SELECT "
+                                     ") root WHERE has_table_privilege(root, 'SELECT') AND relkind IN ('r', "
+                                     "'m') AND (oid = root OR oid IN (SELECT "
                                      "relid FROM pg_partition_tree(root)))")
                                  .c_str(),
                              0, nullptr, nullptr, nullptr, nullptr, 0),

@@ -1,6 +1,7 @@
 #include "formats/parquet/codec.h"
 
 #include <arrow/util/compression.h>
+#include <zstd.h>
 
 #include <array>
 
@@ -24,6 +25,15 @@ Codec::Codec(Compression compression) {
 }
 
 void Codec::decompress(std::span<const uint8_t> input, std::span<uint8_t> output) {
+  if (codec_->compression_type() == arrow::Compression::ZSTD) {
+    // Arrow would set up a context for each page.
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                    ZSTD_freeDCtx);
+    require(ZSTD_decompressDCtx(context.get(), output.data(), output.size(), input.data(), input.size()) ==
+                output.size(),
+            "a page does not decompress");
+    return;
+  }
   const auto size = codec_->Decompress(std::ssize(input), input.data(), std::ssize(output), output.data());
   require(size.ok() && *size == std::ssize(output), "a page does not decompress");
 }

@@ -27,7 +27,24 @@ class XorShift {
 
   double uniform() {
     const uint64_t high = next(26);
-    return static_cast<double>((high << 27) + next(27)) * 0x1p-53;
+    return static_cast<double>(static_cast<int64_t>((high << 27) + next(27))) * 0x1p-53;
+  }
+
+  /// Each number waits for the one before, so several stretches are made side by side.
+  void fill_uniform(std::span<double> out) {
+    constexpr size_t kLanes = 4;
+    XorShift own = *this;
+    for (; out.size() >= kLanes * kStretch; out = out.subspan(kLanes * kStretch)) {
+      std::array<XorShift, kLanes> lanes{own, own, own, own};
+      for (size_t lane = 1; lane < kLanes; ++lane)
+        lanes[lane].state_ = a_stretch_after(lanes[lane - 1].state_);
+      for (size_t i = 0; i < kStretch; ++i) {
+        for (size_t lane = 0; lane < kLanes; ++lane) out[(lane * kStretch) + i] = lanes[lane].uniform();
+      }
+      own = lanes.back();
+    }
+    for (double& number : out) number = own.uniform();
+    *this = own;
   }
 
   /// Marsaglia's polar method, which gives two numbers at a time.
@@ -50,6 +67,24 @@ class XorShift {
   }
 
  private:
+  static constexpr size_t kStretch = 256;
+
+  /// A step is linear in the state's bits, so each bit's effect can be worked out beforehand.
+  static uint64_t a_stretch_after(uint64_t state) {
+    static const auto effects = [] {
+      std::array<uint64_t, 64> each{};
+      for (XorShift source(0); uint64_t& effect : each) {
+        source.state_ = uint64_t{1} << (&effect - each.data());
+        for (size_t i = 0; i < kStretch; ++i) source.uniform();
+        effect = source.state_;
+      }
+      return each;
+    }();
+    uint64_t later = 0;
+    for (size_t bit = 0; bit < effects.size(); ++bit) later ^= effects[bit] & -((state >> bit) & 1);
+    return later;
+  }
+
   uint64_t next(int bits) {
     state_ ^= state_ << 21;
     state_ ^= state_ >> 35;
@@ -136,11 +171,10 @@ ScalarFunction bind_random(const CallSite& call, size_t seed_index, const Type& 
   const uint64_t seed = seed_of(call, seed_index);
   const auto kernel = [=](const KernelCall& batch) -> VectorPtr {
     if (!*batch.state) *batch.state = std::make_shared<Generator>(seed + batch.partition);
-    if constexpr (std::is_invocable_r_v<double, Draw, Generator&>) {
-      Generator source = *static_cast<Generator*>(batch.state->get());  // A copy stays in registers.
+    if constexpr (std::is_invocable_v<Draw, Generator&, std::span<double>>) {
       const MutableVectorPtr out = make_flat(type, batch.rows);
-      std::generate_n(out->data<double>(), batch.rows, [&] { return draw(source); });
-      *static_cast<Generator*>(batch.state->get()) = source;
+      std::invoke(draw, *static_cast<Generator*>(batch.state->get()),
+                  std::span(out->data<double>(), batch.rows));
       return out;
     } else {
       VectorBuilder out(type, batch.rows);
@@ -194,10 +228,12 @@ ScalarFunction bind_shuffle(const CallSite& call) {
 
 void register_random(FunctionRegistry& registry) {
   registry.add({"rand", "random"},
-               random_values<XorShift>("A random number from 0 up to 1.", kDouble,
-                                       [](XorShift& source) { return source.uniform(); }));
+               random_values<XorShift>("A random number from 0 up to 1.", kDouble, &XorShift::fill_uniform));
   registry.add({"randn"}, random_values<XorShift>("A random number from the standard normal distribution.",
-                                                  kDouble, [](XorShift& source) { return source.normal(); }));
+                                                  kDouble, [](XorShift& source, std::span<double> out) {
+                                                    std::ranges::generate(out,
+                                                                          [&] { return source.normal(); });
+                                                  }));
   registry.add({"randstr"}, overloaded("So many random letters and digits.", 1, 2, bind_random_string));
   registry.add({"shuffle"}, overloaded("The array in a random order.", 1, 2, bind_shuffle));
   registry.add({"uuid"}, random_values<Twister>("A random UUID.", kString,

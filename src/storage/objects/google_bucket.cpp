@@ -107,7 +107,10 @@ class GoogleBucket final : public Bucket {
     }
     for (const fs::FileInfo& info : answer_of(files_->GetFileInfo(selector), wanted.prefix)) {
       if (info.IsFile()) page.objects.push_back(object_of(info));
-      if (info.IsDirectory() && wanted.one_level) page.folders.push_back(object_of(info).key + '/');
+      if (info.IsDirectory() && wanted.one_level) {
+        const std::string key = object_of(info).key;
+        page.folders.push_back(key.ends_with('/') ? key : key + '/');
+      }
     }
     return page;
   }

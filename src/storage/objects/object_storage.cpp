@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "errors/spark_error.h"
+#include "storage/objects/shared_fetches.h"
 #include "storage/parallel_calls.h"
 #include "storage/patterns.h"
 
@@ -56,8 +57,20 @@ class ObjectInput final : public InputFile {
   }
 
  private:
-  /// One connection carries only some tens of megabytes a second.
+  /// What a reader fetched first serves others for as long as it is open.
   Buffer fetch(uint64_t offset, size_t bytes) const {
+    const auto shared =
+        shared_fetch(status_.version, {offset, bytes}, [&] { return request(offset, bytes); });
+    Buffer wanted = shared->bytes.get().slice(offset - shared->range.offset, bytes);
+    const std::scoped_lock lock(kept_mutex_);
+    fetched_bytes_ += shared->range.size;
+    if (fetched_bytes_ <= kMostHeldBytes) kept_.push_back(shared);
+    if (fetched_bytes_ > kMostHeldBytes) kept_.clear();
+    return wanted;
+  }
+
+  /// One connection carries only some tens of megabytes a second.
+  Buffer request(uint64_t offset, size_t bytes) const {
     constexpr size_t kRequestBytes = 8 << 20;
     const Buffer out(bytes);
     const auto fetch_part = [&](size_t i) {
@@ -74,6 +87,9 @@ class ObjectInput final : public InputFile {
   mutable std::mutex mutex_;
   mutable Buffer latest_;
   mutable uint64_t latest_at_ = 0;
+  mutable std::mutex kept_mutex_;
+  mutable std::vector<std::shared_ptr<const Fetch>> kept_;
+  mutable uint64_t fetched_bytes_ = 0;
 };
 
 class SmallObjectOutput final : public OutputFile {

@@ -76,3 +76,5 @@ SELECT sum(hash(exp(x * 700))) AS a, sum(hash(exp(x))) AS b, sum(hash(ln(abs(x) 
 SELECT exp(1), ln(3), ln(1.0000001D), ln(4.9e-324D), exp(-745), exp(710), log10(1000), log10(0.001), cosh(1), try_make_timestamp_ntz(2020, 13, 1, 0, 0, 0);
 --> struct<EXP(1):double,ln(3):double,ln(1.0000001):double,ln(4.9E-324):double,EXP(-745):double,EXP(710):double,LOG10(1000):double,LOG10(0.001):double,COSH(1):double,try_make_timestamp_ntz(2020, 13, 1, 0, 0, 0):timestamp_ntz>
 --> 2.7182818284590455	1.0986122886681096	9.999999505838704e-08	-744.4400719213812	5e-324	inf	3.0	-3.0	1.543080634815244	NULL
+SELECT sum(hash(rand(7), id)), sum(hash(randn(7), id)) FROM range(0, 10000, 1, 2);
+--> error AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION 42845
