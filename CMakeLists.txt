@@ -38,9 +38,7 @@ skiff_folder(connect LINKS skiff_protos gRPC::grpc++ absl_log_initialize)
 skiff_folder(cli)
 
 if(SKIFF_SANITIZERS STREQUAL "thread")
-  # Protobuf's messages would get one more field than in the generated code, which is not sanitized. Nor is
-  # gRPC, whose templates hand memory between threads under locks that cannot be seen.
-  target_compile_options(skiff_connect PRIVATE -U__SANITIZE_THREAD__)
+  # gRPC is not sanitized, and its templates hand memory between threads under locks that cannot be seen.
   set_source_files_properties(src/connect/transport.cpp PROPERTIES
     COMPILE_OPTIONS "-O2;-fno-sanitize=thread" SKIP_PRECOMPILE_HEADERS ON)
 endif()

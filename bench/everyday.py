@@ -69,8 +69,10 @@ class Everyday:
         with _open(engine, self._tables, self._threads) as run, tempfile.TemporaryDirectory() as folder:
             paths = (Path(folder) / f"out{number}" for number in itertools.count())
 
+            inputs = {task.reads: self._orders_as(task.reads) for task in self._tasks.values() if task.reads}
+
             def run_anew(task: Task) -> tuple[Any, Path]:
-                out = next(paths)
+                out = inputs[task.reads] if task.reads else next(paths)
                 return run(task, out), out
 
             return {
@@ -83,6 +85,13 @@ class Everyday:
                 for name, task in self._tasks.items()
                 if engine in SERVER_ENGINES or getattr(task, engine)
             }
+
+    def _orders_as(self, form: str) -> Path:
+        source = self._tables["orders"]
+        file = source.with_suffix(f".{form}")
+        if not file.exists():
+            duckdb.sql(f"COPY (FROM '{source / '*' if source.is_dir() else source}') TO '{file}'")
+        return file
 
     def _problem(self, name: str, outcome: tuple[Any, Path]) -> str | None:
         task = self._tasks[name]

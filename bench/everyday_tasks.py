@@ -18,6 +18,7 @@ class Task:
     """An engine whose form is missing sits the task out. In SQL, `{out}` is a path that is free.
 
     A task that writes names the format, and its answer is `check` of what it wrote, read by DuckDB as `t`.
+    For one that reads a format, the path holds `orders` in it.
     """
 
     spark: str | Callable[[SparkSession, str], Any]
@@ -25,6 +26,20 @@ class Task:
     polars: Callable[[Frames, Path], Any] | None = None
     writes: str | None = None
     check: str = "SELECT count(*), sum(o_custkey), max(o_comment) FROM t"
+    reads: str | None = None
+
+
+def _inferring(form: str, scan: Callable[[Path], pl.LazyFrame]) -> Task:
+    def on_spark(spark: SparkSession, path: str) -> Any:
+        orders = spark.read.load(path, form, header=True, inferSchema=True)
+        return orders.groupBy("o_orderpriority").agg(F.sum("o_custkey")).toArrow()
+
+    return Task(
+        on_spark,
+        f"SELECT o_orderpriority, sum(o_custkey) FROM read_{form}('{{out}}') GROUP BY 1",
+        lambda _, path: scan(path).group_by("o_orderpriority").agg(pl.sum("o_custkey")),
+        reads=form,
+    )
 
 
 def _same_sql(text: str, polars: Callable[[Frames, Path], Any] | None) -> Task:
@@ -101,6 +116,8 @@ TASKS = {
         lambda t, out: t["orders"].sink_ndjson(out),
         writes="json",
     ),
+    "infer CSV and group": _inferring("csv", pl.scan_csv),
+    "infer JSON and group": _inferring("json", pl.scan_ndjson),
     "copy Parquet": Task(
         lambda spark, out: spark.table("lineitem").write.parquet(out, compression="snappy"),
         "COPY lineitem TO '{out}' (FORMAT parquet)",

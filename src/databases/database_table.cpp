@@ -18,7 +18,7 @@ constexpr int64_t kMostUnaskedConnections = 8;
 std::string relation_of(const Options& options) {
   const std::optional<std::string> table = options.text({"dbtable"});
   const std::optional<std::string> query = options.text({"query"});
-  if (table.has_value() == query.has_value() || table.value_or("") + query.value_or("") == "")
+  if (table.has_value() == query.has_value() || (table ? *table : *query).empty())
     throw_bad_jdbc_options("Give one of the options dbtable and query.");
   return table ? *table : str_cat('(', *query, "\n) spark_gen_subq");
 }

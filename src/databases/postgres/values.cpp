@@ -1,5 +1,9 @@
 #include "databases/postgres/values.h"
 
+#include <algorithm>
+#include <array>
+#include <limits>
+
 #include "errors/spark_error.h"
 #include "types/decimal.h"
 #include "types/machine_zone.h"
