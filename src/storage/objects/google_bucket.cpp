@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include "errors/str_cat.h"
@@ -98,20 +99,25 @@ class GoogleBucket final : public Bucket {
     fs::FileSelector selector;
     selector.base_dir = parent_folder(root_ + wanted.prefix);
     selector.allow_not_found = true;
-    selector.recursive = !wanted.one_level;
+    selector.recursive = true;  // A listing of one level lacks the folders that no object marks.
     ListingPage page;
     if (wanted.most == 1) {
       if (answer_of(files_->GetFileInfo(selector.base_dir), wanted.prefix).IsDirectory())
         page.objects.push_back({wanted.prefix});
       return page;
     }
+    std::set<std::string> folders;
     for (const fs::FileInfo& info : answer_of(files_->GetFileInfo(selector), wanted.prefix)) {
-      if (info.IsFile()) page.objects.push_back(object_of(info));
-      if (info.IsDirectory() && wanted.one_level) {
-        const std::string key = object_of(info).key;
-        page.folders.push_back(key.ends_with('/') ? key : key + '/');
+      if (!info.IsFile()) continue;
+      StoredObject object = object_of(info);
+      const size_t slash = object.key.find('/', wanted.prefix.size());
+      if (wanted.one_level && slash != std::string::npos) {
+        folders.insert(object.key.substr(0, slash + 1));
+      } else {
+        page.objects.push_back(std::move(object));
       }
     }
+    page.folders.assign(folders.begin(), folders.end());
     return page;
   }
 
