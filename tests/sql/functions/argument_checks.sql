@@ -1,6 +1,6 @@
 SELECT cast('epoch' as timestamp), cast('epoch' as date), to_date('epoch'), timestamp'epoch',
-  timestamp'today UTC' = timestamp'today', cast('today' as date) = current_date;
---> struct<CAST(epoch AS TIMESTAMP):timestamp,CAST(epoch AS DATE):date,to_date(epoch):date,TIMESTAMP '1970-01-01 00:00:00':timestamp,(TIMESTAMP '2027-01-02 00:00:00' = TIMESTAMP '2027-01-02 00:00:00'):boolean,(CAST(today AS DATE) = current_date()):boolean>
+  timestamp'today UTC' = timestamp'today' AS same_day, cast('today' as date) = current_date;
+--> struct<CAST(epoch AS TIMESTAMP):timestamp,CAST(epoch AS DATE):date,to_date(epoch):date,TIMESTAMP '1970-01-01 00:00:00':timestamp,same_day:boolean,(CAST(today AS DATE) = current_date()):boolean>
 --> 1970-01-01 00:00:00	1970-01-01	1970-01-01	1970-01-01 00:00:00	true	true
 SELECT nanvl(1f,null), nanvl(null,1), nanvl(float('nan'),2), nanvl('1',2), nanvl(1f,2f);
 --> struct<nanvl(1.0, NULL):float,nanvl(NULL, 1):double,nanvl(nan, 2):double,nanvl(1, 2):double,nanvl(1.0, 2.0):float>
