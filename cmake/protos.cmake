@@ -25,7 +25,10 @@ add_library(skiff_protos STATIC ${proto_sources})
 target_include_directories(skiff_protos SYSTEM PUBLIC ${proto_folder})
 target_link_libraries(skiff_protos PUBLIC protobuf::libprotobuf)
 target_compile_options(skiff_protos PRIVATE -O1 -w)
-# Generated code is not ours to check, so every preset shares one compile of it.
-get_target_property(proto_options skiff_protos COMPILE_OPTIONS)
-list(FILTER proto_options EXCLUDE REGEX "sanitize|frame-pointer")
-set_target_properties(skiff_protos PROPERTIES COMPILE_OPTIONS "${proto_options}")
+# Generated code is not ours to check, so presets share one compile of it. But ThreadSanitizer changes the
+# layout of a message, on which all code must agree.
+if(NOT SKIFF_SANITIZERS STREQUAL "thread")
+  get_target_property(proto_options skiff_protos COMPILE_OPTIONS)
+  list(FILTER proto_options EXCLUDE REGEX "sanitize|frame-pointer")
+  set_target_properties(skiff_protos PROPERTIES COMPILE_OPTIONS "${proto_options}")
+endif()
