@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "memory/unaligned.h"
 #include "vector/vector.h"
 
 // Rows on their way to or from any database, laid out as PostgreSQL's binary COPY has them: a row is its
@@ -11,9 +12,7 @@
 namespace skiff::database {
 template <class T>
 T load_big_endian(const char* bytes) {
-  T number;
-  std::memcpy(&number, bytes, sizeof number);
-  return std::byteswap(number);
+  return std::byteswap(load_unaligned<T>(bytes));
 }
 
 class RowBytes {

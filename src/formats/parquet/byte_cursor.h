@@ -4,15 +4,9 @@
 
 #include "formats/parquet/damage.h"
 #include "memory/buffer.h"
+#include "memory/unaligned.h"
 
 namespace skiff::parquet {
-template <class T>
-T load_unaligned(const uint8_t* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
 /// Reads forward through bytes of a Buffer that outlives it. Running out of them is damage.
 class ByteCursor {
  public:
